@@ -1,0 +1,130 @@
+// Package state keeps what agentid remembers between runs, as plain data in one
+// private folder. Nothing in it is ever run.
+package state
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/textfile"
+	"github.com/agentid/agentid/registry"
+)
+
+// Dir is the state folder. It need not exist.
+type Dir string
+
+// Find returns the user's state folder.
+func Find(lookup registry.Lookup) (Dir, error) {
+	path, err := lookup.Path("$XDG_STATE_HOME/agentid", "~/.local/state/agentid")
+	return Dir(path), err
+}
+
+// A Table is a folder of small files, one for each key.
+type Table struct {
+	dir    string
+	maxAge time.Duration // after which an entry is pruned; 0 for never
+}
+
+const month = 30 * 24 * time.Hour
+
+// Models holds the model that hooks last saw in each session of a harness.
+func (d Dir) Models(harness string) Table {
+	return Table{filepath.Join(string(d), "models", harness), month}
+}
+
+// Approvals holds a digest of each file that the user trusts.
+func (d Dir) Approvals() Table { return Table{filepath.Join(string(d), "trust"), 0} }
+
+// Contexts holds the text that "launch" hands to a harness as a file.
+func (d Dir) Contexts() Table { return Table{filepath.Join(string(d), "context"), month} }
+
+// ProcessKey is the key of a session that only its process identifies.
+func ProcessKey(p *registry.Process) string {
+	if p == nil {
+		return ""
+	}
+	return "pid-" + strconv.Itoa(p.PID) + "-" + strconv.FormatUint(p.Start, 10)
+}
+
+// ValidKey reports whether a session id is safe as part of a file name.
+func ValidKey(key string) bool {
+	return key != "" && len(key) <= 128 && key[0] != '.' &&
+		strings.Trim(key, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.") == ""
+}
+
+// Path returns the file of an entry.
+func (t Table) Path(key string) string { return filepath.Join(t.dir, key) }
+
+// Get returns an entry, or "" if there is none that can be read.
+func (t Table) Get(key string) string {
+	if !ValidKey(key) {
+		return ""
+	}
+	data, _ := textfile.Read(t.Path(key), textfile.MaxSource)
+	return string(data)
+}
+
+// Put stores an entry. A reader sees the old one or the new, never a part.
+func (t Table) Put(key, value string) error {
+	if !ValidKey(key) {
+		return fault.At(t.dir, 0, "bad key")
+	}
+	old := t.Get(key)
+	if old == value {
+		return nil
+	}
+	if old == "" {
+		if err := os.MkdirAll(t.dir, 0o700); err != nil {
+			return fault.In(t.dir, err)
+		}
+		t.prune()
+	}
+	f, err := os.CreateTemp(t.dir, ".new-")
+	if err != nil {
+		return fault.In(t.dir, err)
+	}
+	_, err = f.WriteString(value)
+	if err = errors.Join(err, f.Close()); err == nil {
+		err = os.Rename(f.Name(), t.Path(key))
+	}
+	if err != nil {
+		os.Remove(f.Name())
+	}
+	return fault.In(t.Path(key), err)
+}
+
+// Delete removes an entry, and reports whether there was one.
+func (t Table) Delete(key string) (bool, error) {
+	if !ValidKey(key) {
+		return false, nil
+	}
+	err := os.Remove(t.Path(key))
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return err == nil, fault.In(t.Path(key), err)
+}
+
+// Clear removes every entry.
+func (t Table) Clear() error {
+	defer os.Remove(filepath.Dir(t.dir)) // succeeds only if that leaves it empty
+	return fault.In(t.dir, os.RemoveAll(t.dir))
+}
+
+func (t Table) prune() {
+	if t.maxAge == 0 {
+		return
+	}
+	entries, _ := os.ReadDir(t.dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > t.maxAge {
+			os.Remove(t.Path(entry.Name()))
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package registry
+
+import "slices"
+
+// An Adapter is everything agentid knows about one harness. It is plain data;
+// the tags give its keys in adapter files and in "agentid list --json".
+//
+// Paths use forward slashes. One that starts with "~/" is under the user's
+// home, "$NAME/" under the folder in that variable, and "{config}/" under the
+// harness's own folder. Any other is relative to the project.
+type Adapter struct {
+	ID      string   `toml:"-" json:"id"`
+	Name    string   `toml:"name,omitempty" json:"name,omitempty"` // as people write it
+	Aliases []string `toml:"aliases,omitempty" json:"aliases,omitempty"`
+	Vendor  string   `toml:"vendor,omitempty" json:"vendor,omitempty"`
+
+	// Source says where the markers are documented, and Verified how well.
+	Source   string       `toml:"source,omitempty" json:"source,omitempty"`
+	Verified Verification `toml:"verified,omitempty" json:"verified,omitempty"`
+
+	// A harness shows when any one of its conditions holds. Strong ones test
+	// what it sets for its own commands; weak ones, what others set too.
+	Strong []Condition `toml:"strong,omitempty" json:"strong,omitempty"`
+	Weak   []Condition `toml:"weak,omitempty" json:"weak,omitempty"`
+
+	// ForkOf lists the harnesses whose markers this one also sets.
+	ForkOf []string `toml:"fork_of,omitempty" json:"fork_of,omitempty"`
+
+	// Processes are the names that it runs under. They order nested
+	// harnesses, but are not evidence without an "ancestor" condition.
+	Processes []string `toml:"processes,omitempty" json:"processes,omitempty"`
+
+	// Of each list of variables, the first that is set answers.
+	SessionVars []string `toml:"session_vars,omitempty" json:"session_vars,omitempty"`
+	VersionVars []string `toml:"version_vars,omitempty" json:"version_vars,omitempty"`
+	PIDVar      string   `toml:"pid_var,omitempty" json:"pid_var,omitempty"`
+
+	// Command starts the harness.
+	Command string `toml:"command,omitempty" json:"command,omitempty"`
+
+	// Config is the harness's own folder: the first path whose variable is set.
+	Config []string `toml:"config,omitempty" json:"config,omitempty"`
+
+	// Signs are files that show a project is set up for this harness. They
+	// pick the target of a command, and are never evidence of who is driving.
+	Signs []string `toml:"signs,omitempty" json:"signs,omitempty"`
+
+	Model     Model     `toml:"model,omitempty" json:"model,omitzero"`
+	Skills    Skills    `toml:"skills,omitempty" json:"skills,omitzero"`
+	Context   Context   `toml:"context,omitempty" json:"context,omitzero"`
+	Subagents Subagents `toml:"subagents,omitempty" json:"subagents,omitzero"`
+}
+
+// Verification says how well an adapter's markers are known.
+type Verification string
+
+// The levels of verification, best first.
+const (
+	Ran      Verification = "ran"      // agentid's tests run the real harness
+	Captured Verification = "captured" // someone published a live capture
+	Vendor   Verification = "vendor"   // the vendor's docs, source or package
+	Reported Verification = "reported" // other detectors, or users' reports
+)
+
+// Model says where a harness's model can be read.
+type Model struct {
+	Live     []string `toml:"live,omitempty" json:"live,omitempty"`         // variables it keeps current
+	Log      string   `toml:"log,omitempty" json:"log,omitempty"`           // the format of its session log
+	Flags    []string `toml:"flags,omitempty" json:"flags,omitempty"`       // flags that pick a model
+	Settings []string `toml:"settings,omitempty" json:"settings,omitempty"` // variables it reads at start
+}
+
+// The formats of session logs.
+const (
+	LogClaude  = "claude"
+	LogCodex   = "codex"
+	LogCopilot = "copilot"
+)
+
+// Skills says where a harness looks for skills.
+type Skills struct {
+	Project string `toml:"project,omitempty" json:"project,omitempty"`
+	User    string `toml:"user,omitempty" json:"user,omitempty"`
+
+	// Shared is set if it also reads .agents/skills in both scopes.
+	Shared bool `toml:"shared,omitempty" json:"shared,omitempty"`
+}
+
+// Context says how instructions reach a harness.
+type Context struct {
+	// Loads lists the files that it reads by itself. Of "A|B" it reads the
+	// first that exists, and "*" matches within a name.
+	Loads []string `toml:"loads,omitempty" json:"loads,omitempty"`
+
+	// Includes is set if it expands "@path" in those files.
+	Includes bool `toml:"includes,omitempty" json:"includes,omitempty"`
+
+	// Project and User are the files that "context --write" edits, and Header
+	// is what a new project file must start with.
+	Project string `toml:"project,omitempty" json:"project,omitempty"`
+	User    string `toml:"user,omitempty" json:"user,omitempty"`
+	Header  string `toml:"header,omitempty" json:"header,omitempty"`
+
+	// AppendFile and AppendText are flags that add a file, or text, to its
+	// system prompt. AppendHides is an entry like those of Loads, which it
+	// stops reading when given such a flag.
+	AppendFile  string `toml:"append_file,omitempty" json:"append_file,omitempty"`
+	AppendText  string `toml:"append_text,omitempty" json:"append_text,omitempty"`
+	AppendHides string `toml:"append_hides,omitempty" json:"append_hides,omitempty"`
+}
+
+// Subagents says how a harness defines subagents.
+type Subagents struct {
+	Format  string `toml:"format,omitempty" json:"format,omitempty"`
+	Project string `toml:"project,omitempty" json:"project,omitempty"`
+}
+
+// Vars lists the variables that detecting this harness reads, less those that
+// no program can do without.
+func (a *Adapter) Vars() []string {
+	var vars []string
+	for _, c := range slices.Concat(a.Strong, a.Weak) {
+		for leaf := range c.Variables() {
+			vars = append(vars, leaf.Name)
+		}
+	}
+	vars = slices.Concat(vars, a.SessionVars, a.VersionVars, []string{a.PIDVar}, a.Model.Live)
+	seen := map[string]bool{"": true, "HOME": true, "PATH": true, "SHELL": true, "USER": true}
+	return slices.DeleteFunc(vars, func(name string) bool {
+		repeated := seen[name]
+		seen[name] = true
+		return repeated
+	})
+}
+
+func (a *Adapter) clone() Adapter {
+	b := *a
+	for _, list := range []*[]string{
+		&b.Aliases, &b.ForkOf, &b.Processes, &b.SessionVars, &b.VersionVars, &b.Config, &b.Signs,
+		&b.Model.Live, &b.Model.Flags, &b.Model.Settings, &b.Context.Loads,
+	} {
+		*list = slices.Clone(*list)
+	}
+	b.Strong, b.Weak = cloneConditions(a.Strong), cloneConditions(a.Weak)
+	return b
+}

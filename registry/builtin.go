@@ -1,0 +1,806 @@
+package registry
+
+// Sources that several adapters share.
+const (
+	srcCaptures    = "https://github.com/sdairs/is-ai-agent (observed.json)"
+	srcIsAIAgent   = "https://github.com/sdairs/is-ai-agent"
+	srcDetectAgent = "https://github.com/vercel/detect-agent"
+	srcGitHubCLI   = "https://github.com/cli/cli/blob/v2.105.0/internal/agents/detect.go"
+	srcProposal    = "https://github.com/agentsmd/agents.md/issues/136"
+	srcPeers       = "other detectors' tables"
+)
+
+// builtin is the table of harnesses. Its order breaks the last ties. It is Go
+// rather than a data file because parsing one would cost more than all the
+// rest of a run.
+var builtin = []Adapter{
+	// Forks and wrappers, ahead of the harnesses whose markers they also set.
+
+	{
+		ID: "cowork", Name: "Claude Cowork", Vendor: "anthropic", Aliases: []string{"claude-cowork", "claude-code-cowork"},
+		Verified: Reported, Source: srcGitHubCLI,
+		Strong: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvTrue, Name: "CLAUDE_CODE_IS_COWORK"},
+				{Type: AnyOf, Conditions: []Condition{
+					{Type: EnvTrue, Name: "CLAUDECODE"},
+					{Type: EnvTrue, Name: "CLAUDE_CODE"},
+					{Type: EnvTrue, Name: "CLAUDE_CODE_CHILD_SESSION"},
+					{Type: EnvTrue, Name: "CLAUDE_CODE_SESSION_ID"},
+				}},
+			}},
+		},
+		ForkOf:      []string{"claude-code"},
+		Processes:   []string{"claude"},
+		SessionVars: []string{"CLAUDE_CODE_SESSION_ID"},
+		PIDVar:      "CLAUDE_PID",
+		Skills:      Skills{Project: ".claude/skills", User: "~/.claude/skills"},
+	},
+	{
+		ID: "amp", Name: "Amp", Vendor: "amp",
+		Verified: Reported, Source: srcProposal,
+		Strong:      []Condition{{Type: EnvTrue, Name: "AMP_CURRENT_THREAD_ID"}},
+		ForkOf:      []string{"claude-code"},
+		Processes:   []string{"amp"},
+		SessionVars: []string{"AMP_CURRENT_THREAD_ID", "AGENT_THREAD_ID"},
+		Command:     "amp",
+		Skills:      Skills{Project: ".agents/skills", User: "~/.config/agents/skills"},
+	},
+	{
+		ID: "oh-my-pi", Name: "oh-my-pi", Aliases: []string{"omp"},
+		Verified: Vendor, Source: "its npm package",
+		Strong:    []Condition{{Type: EnvTrue, Name: "OMPCODE"}},
+		ForkOf:    []string{"claude-code", "pi"},
+		Processes: []string{"omp"},
+		Command:   "omp",
+	},
+	{
+		ID: "codebuddy", Name: "CodeBuddy Code", Vendor: "tencent", Aliases: []string{"codebuddy-code"},
+		Verified: Vendor, Source: "@tencent-ai/codebuddy-code 2.192.0",
+		Strong: []Condition{
+			{Type: EnvTrue, Name: "CODEBUDDY_SESSION_ID"},
+			{Type: EnvTrue, Name: "CODEBUDDY_PROJECT_DIR"},
+		},
+		ForkOf:      []string{"claude-code"},
+		Processes:   []string{"codebuddy"},
+		SessionVars: []string{"CODEBUDDY_SESSION_ID"},
+		Command:     "codebuddy",
+		Model:       Model{Live: []string{"CODEBUDDY_CURRENT_MODEL_ID"}},
+		Skills:      Skills{Project: ".codebuddy/skills", User: "~/.codebuddy/skills"},
+	},
+	// GROK_AGENT is left out: people set it to pick a profile.
+	{
+		ID: "grok-build", Name: "Grok Build", Vendor: "xai", Aliases: []string{"grok"},
+		Verified: Reported, Source: srcDetectAgent,
+		Strong: []Condition{
+			{Type: EnvTrue, Name: "GROK_SESSION_ID"},
+			{Type: EnvTrue, Name: "GROK_PLUGIN_ROOT"},
+			{Type: EnvTrue, Name: "GROK_PLUGIN_DATA"},
+		},
+		ForkOf:      []string{"claude-code"},
+		Processes:   []string{"grok"},
+		SessionVars: []string{"GROK_SESSION_ID"},
+		Command:     "grok",
+		Skills:      Skills{Project: ".grok/skills", User: "~/.grok/skills"},
+	},
+	{
+		ID: "kilo-code", Name: "Kilo Code", Vendor: "kilo", Aliases: []string{"kilo", "kilocode"},
+		Verified: Ran, Source: "@kilocode/cli 7.7.7",
+		Strong: []Condition{
+			{Type: EnvTrue, Name: "KILO"},
+			{Type: EnvTrue, Name: "KILO_PID"},
+			{Type: EnvTrue, Name: "KILOCODE_FEATURE"},
+		},
+		ForkOf:      []string{"opencode"},
+		Processes:   []string{"kilo", ".kilo", "kilocode"},
+		SessionVars: []string{"KILO_RUN_ID"},
+		VersionVars: []string{"KILOCODE_VERSION"},
+		PIDVar:      "KILO_PID",
+		Command:     "kilo",
+		Config:      []string{"$KILO_CONFIG_DIR", "$XDG_CONFIG_HOME/kilo", "~/.config/kilo"},
+		Signs:       []string{".kilo", ".kilocode"},
+		Model:       Model{Flags: []string{"--model", "-m"}},
+		Skills:      Skills{Project: ".agents/skills", User: "~/.kilo/skills", Shared: true},
+		Context: Context{
+			Loads:   []string{"AGENTS.md|CLAUDE.md", ".kilo/rules/*.md", "{config}/AGENTS.md|~/.claude/CLAUDE.md"},
+			Project: "AGENTS.md", User: "{config}/AGENTS.md",
+		},
+		Subagents: Subagents{Format: "opencode", Project: ".kilo/agents"},
+	},
+	{
+		ID: "qwen-code", Name: "Qwen Code", Vendor: "alibaba", Aliases: []string{"qwen"},
+		Verified: Ran, Source: "@qwen-code/qwen-code 0.24.4",
+		Strong:      []Condition{{Type: EnvTrue, Name: "QWEN_CODE"}},
+		ForkOf:      []string{"gemini-cli"},
+		Processes:   []string{"qwen", "qwen-code"},
+		SessionVars: []string{"QWEN_CODE_SESSION_ID"},
+		VersionVars: []string{"QWEN_CODE_STARTUP_VERSION"},
+		Command:     "qwen",
+		Config:      []string{"$QWEN_HOME", "~/.qwen"},
+		Signs:       []string{"QWEN.md", ".qwen"},
+		Model:       Model{Live: []string{"QWEN_CODE_MODEL"}, Flags: []string{"--model", "-m"}},
+		Skills:      Skills{Project: ".qwen/skills", User: "{config}/skills", Shared: true},
+		Context: Context{
+			Loads: []string{
+				"QWEN.md", "AGENTS.md", ".qwen/rules/*.md",
+				"{config}/QWEN.md", "{config}/AGENTS.md", "{config}/rules/*.md",
+			},
+			Project: "QWEN.md", User: "{config}/QWEN.md",
+			Includes: true, AppendText: "--append-system-prompt",
+		},
+		Subagents: Subagents{Format: "qwen", Project: ".qwen/agents"},
+	},
+	{
+		ID: "vecli", Name: "veCLI",
+		Verified: Reported, Source: srcPeers,
+		Strong: []Condition{{Type: EnvTrue, Name: "VECLI_SANDBOX"}, {Type: EnvTrue, Name: "VECLI_DIR"}},
+		ForkOf: []string{"gemini-cli"},
+	},
+	{
+		ID: "kiro", Name: "Kiro", Vendor: "aws", Aliases: []string{"kiro-cli"},
+		Verified: Reported, Source: srcIsAIAgent,
+		Strong: []Condition{
+			{Type: EnvTrue, Name: "KIRO_SESSION_ID"},
+			{Type: EnvTrue, Name: "KIRO_CLI_IS_CHILD_PROCESS"},
+			{Type: EnvTrue, Name: "KIRO_AGENT_PATH"},
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvTrue, Name: "AGENT_CONTEXT_OUT"},
+				{Type: EnvTrue, Name: "AGENT_DISPLAY_OUT"},
+			}},
+		},
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvValue, Name: "TERM_PROGRAM", Value: "kiro"},
+				{Type: NoTTY},
+			}},
+		},
+		ForkOf:      []string{"amazon-q"},
+		Processes:   []string{"kiro-cli"},
+		SessionVars: []string{"KIRO_SESSION_ID"},
+		Command:     "kiro-cli",
+		Skills:      Skills{Project: ".kiro/skills", User: "~/.kiro/skills"},
+	},
+	{
+		ID: "grok-bot", Name: "Grok Bot", Vendor: "xai",
+		Verified: Reported, Source: srcPeers,
+		Strong:      []Condition{{Type: EnvTrue, Name: "SAND_AGENT"}, {Type: EnvTrue, Name: "SAND_BOX_BOOT_ID"}},
+		ForkOf:      []string{"cursor"},
+		SessionVars: []string{"CURSOR_CONVERSATION_ID"},
+	},
+
+	// Command-line harnesses.
+
+	{
+		ID: "codex", Name: "Codex", Vendor: "openai", Aliases: []string{"codex_cli", "codex-cli"},
+		Verified: Ran, Source: "@openai/codex 0.177.4",
+		Strong: []Condition{
+			{Type: EnvTrue, Name: "CODEX_THREAD_ID"},
+			{Type: EnvTrue, Name: "CODEX_SESSION_ID"},
+			{Type: EnvTrue, Name: "CODEX_CI"},
+			{Type: EnvTrue, Name: "CODEX_SANDBOX"},
+			{Type: EnvTrue, Name: "CODEX_SANDBOX_NETWORK_DISABLED"},
+			{Type: EnvTrue, Name: "CODEX_SHELL"},
+		},
+		Processes:   []string{"codex"},
+		SessionVars: []string{"CODEX_THREAD_ID", "CODEX_SESSION_ID"},
+		VersionVars: []string{"CODEX_VERSION"},
+		Command:     "codex",
+		Config:      []string{"$CODEX_HOME", "~/.codex"},
+		Signs:       []string{".codex", "AGENTS.md"},
+		Model:       Model{Log: LogCodex, Flags: []string{"--model", "-m"}, Settings: []string{"OPENAI_MODEL"}},
+		Skills:      Skills{Project: ".agents/skills", User: "~/.agents/skills", Shared: true},
+		Context: Context{
+			Loads:   []string{"AGENTS.override.md|AGENTS.md", "{config}/AGENTS.override.md|{config}/AGENTS.md"},
+			Project: "AGENTS.md", User: "{config}/AGENTS.md",
+		},
+		Subagents: Subagents{Format: "codex", Project: ".codex/agents"},
+	},
+	{
+		ID: "gemini-cli", Name: "Gemini CLI", Vendor: "google", Aliases: []string{"gemini", "gemini_cli", "gemini-agent"},
+		Verified: Ran, Source: "@google/gemini-cli 0.72.0",
+		Strong:      []Condition{{Type: EnvTrue, Name: "GEMINI_CLI"}},
+		Processes:   []string{"gemini", "gemini-cli"},
+		SessionVars: []string{"GEMINI_SESSION_ID"},
+		Command:     "gemini",
+		Config:      []string{"$GEMINI_CLI_HOME/.gemini", "~/.gemini"},
+		Signs:       []string{"GEMINI.md", ".gemini"},
+		Model:       Model{Flags: []string{"--model", "-m"}, Settings: []string{"GEMINI_MODEL"}},
+		Skills:      Skills{Project: ".agents/skills", User: "{config}/skills", Shared: true},
+		Context: Context{
+			Loads:   []string{"GEMINI.md", "{config}/GEMINI.md"},
+			Project: "GEMINI.md", User: "{config}/GEMINI.md",
+			Includes: true,
+		},
+		Subagents: Subagents{Format: "gemini", Project: ".gemini/agents"},
+	},
+	// Its IDE extensions set CLAUDECODE in people's terminals too.
+	{
+		ID: "claude-code", Name: "Claude Code", Vendor: "anthropic", Aliases: []string{"claude", "claude_code"},
+		Verified: Ran, Source: "@anthropic-ai/claude-code 2.1.358",
+		Strong: []Condition{
+			{Type: EnvTrue, Name: "CLAUDE_CODE_CHILD_SESSION"},
+			{Type: EnvTrue, Name: "CLAUDE_CODE_SESSION_ID"},
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvTrue, Name: "CLAUDECODE"},
+				{Type: EnvTrue, Name: "CLAUDE_CODE_ENTRYPOINT"},
+			}},
+		},
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: AnyOf, Conditions: []Condition{
+					{Type: EnvTrue, Name: "CLAUDECODE"},
+					{Type: EnvTrue, Name: "CLAUDE_CODE"},
+				}},
+				{Type: AnyOf, Conditions: []Condition{
+					{Type: NoTTY},
+					{Type: Not, Conditions: []Condition{
+						{Type: EnvValue, Name: "TERM_PROGRAM", Value: "vscode"},
+						{Type: EnvValue, Name: "TERM_PROGRAM", Value: "kiro"},
+						{Type: EnvValue, Name: "TERM_PROGRAM", Value: "zed"},
+						{Type: EnvMatches, Name: "TERMINAL_EMULATOR", Pattern: "JetBrains"},
+					}},
+				}},
+			}},
+		},
+		Processes:   []string{"claude", "claude-code"},
+		SessionVars: []string{"CLAUDE_CODE_SESSION_ID"},
+		PIDVar:      "CLAUDE_PID",
+		Command:     "claude",
+		Config:      []string{"$CLAUDE_CONFIG_DIR", "~/.claude"},
+		Signs:       []string{"CLAUDE.md", ".claude"},
+		Model:       Model{Log: LogClaude, Flags: []string{"--model"}, Settings: []string{"ANTHROPIC_MODEL"}},
+		Skills:      Skills{Project: ".claude/skills", User: "{config}/skills"},
+		Context: Context{
+			Loads: []string{
+				"CLAUDE.md|.claude/CLAUDE.md|CLAUDE.local.md|AGENTS.md|.claude/AGENTS.md", ".claude/CLAUDE.md", "CLAUDE.local.md",
+				".claude/rules/*.md", "{config}/CLAUDE.md", "{config}/rules/*.md",
+			},
+			Project: "CLAUDE.md", User: "{config}/CLAUDE.md",
+			Includes: true, AppendFile: "--append-system-prompt-file",
+		},
+		Subagents: Subagents{Format: "claude", Project: ".claude/agents"},
+	},
+	{
+		ID: "pi", Name: "pi",
+		Verified: Ran, Source: "@earendil-works/pi-coding-agent 1.11.0",
+		Strong:      []Condition{{Type: EnvTrue, Name: "PI_CODING_AGENT"}, {Type: EnvTrue, Name: "PI_SESSION_ID"}},
+		Processes:   []string{"pi", "pi-coding-agent"},
+		SessionVars: []string{"PI_SESSION_ID"},
+		Command:     "pi",
+		Config:      []string{"$PI_CODING_AGENT_DIR", "~/.pi/agent"},
+		Signs:       []string{".pi"},
+		Model:       Model{Live: []string{"PI_MODEL"}, Flags: []string{"--model"}},
+		Skills:      Skills{Project: ".agents/skills", User: "~/.agents/skills", Shared: true},
+		Context: Context{
+			Loads: []string{
+				"AGENTS.override.md|AGENTS.md|CLAUDE.md", "{config}/AGENTS.override.md|{config}/AGENTS.md|{config}/CLAUDE.md", ".pi/APPEND_SYSTEM.md|{config}/APPEND_SYSTEM.md",
+			},
+			Project: "AGENTS.md", User: "{config}/AGENTS.md",
+			AppendFile: "--append-system-prompt", AppendHides: ".pi/APPEND_SYSTEM.md|{config}/APPEND_SYSTEM.md",
+		},
+	},
+	{
+		ID: "opencode", Name: "OpenCode", Vendor: "anomaly", Aliases: []string{"open_code"},
+		Verified: Ran, Source: "opencode-ai 1.19.5",
+		Strong: []Condition{{Type: EnvTrue, Name: "OPENCODE"}, {Type: EnvTrue, Name: "OPENCODE_PID"}},
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvTrue, Name: "OPENCODE_CLIENT"},
+				{Type: NoTTY},
+			}},
+		},
+		Processes:   []string{"opencode"},
+		SessionVars: []string{"OPENCODE_SESSION_ID"},
+		PIDVar:      "OPENCODE_PID",
+		Command:     "opencode",
+		Config:      []string{"$OPENCODE_CONFIG_DIR", "$XDG_CONFIG_HOME/opencode", "~/.config/opencode"},
+		Signs:       []string{".opencode", "opencode.json", "opencode.jsonc"},
+		Model:       Model{Flags: []string{"--model", "-m"}},
+		Skills:      Skills{Project: ".agents/skills", User: "{config}/skills", Shared: true},
+		Context: Context{
+			Loads:   []string{"AGENTS.md|CLAUDE.md", "{config}/AGENTS.md|~/.claude/CLAUDE.md"},
+			Project: "AGENTS.md", User: "{config}/AGENTS.md",
+		},
+		Subagents: Subagents{Format: "opencode", Project: ".opencode/agents"},
+	},
+	{
+		ID: "qoder", Name: "Qoder", Vendor: "alibaba", Aliases: []string{"qodercli", "qoder-cli"},
+		Verified: Vendor, Source: "@qoder-ai/qodercli 1.1.112",
+		Strong:    []Condition{{Type: EnvTrue, Name: "QODER_CLI"}, {Type: EnvTrue, Name: "QODER_AGENT"}},
+		Processes: []string{"qodercli"},
+		Command:   "qodercli",
+		Skills:    Skills{Project: ".qoder/skills", User: "~/.qoder/skills"},
+	},
+	{
+		ID: "crush", Name: "Crush", Vendor: "charm",
+		Verified: Captured, Source: srcCaptures,
+		Strong:      []Condition{{Type: EnvTrue, Name: "CRUSH"}},
+		Processes:   []string{"crush"},
+		SessionVars: []string{"CRUSH_SESSION_ID"},
+		Command:     "crush",
+		Skills:      Skills{Project: ".crush/skills", User: "~/.config/crush/skills"},
+	},
+	// Release 1.52 sets no marker, and a migration tool has the same name.
+	{
+		ID: "goose", Name: "goose", Vendor: "aaif",
+		Verified: Captured, Source: srcCaptures,
+		Strong: []Condition{
+			{Type: EnvTrue, Name: "GOOSE_TERMINAL"},
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvTrue, Name: "AGENT_SESSION_ID"},
+				{Type: Ancestor, Name: "goose"},
+			}},
+		},
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: Ancestor, Name: "goose"},
+				{Type: NoTTY},
+			}},
+		},
+		Processes:   []string{"goose"},
+		SessionVars: []string{"AGENT_SESSION_ID"},
+		Command:     "goose",
+		Model:       Model{Settings: []string{"GOOSE_MODEL"}},
+		Skills:      Skills{Project: ".goose/skills", User: "~/.config/goose/skills"},
+	},
+	{
+		ID: "augment", Name: "Augment", Vendor: "augment", Aliases: []string{"auggie", "augment-cli"},
+		Verified: Vendor, Source: "@augmentcode/auggie 0.36.0",
+		Strong:      []Condition{{Type: EnvTrue, Name: "AUGMENT_AGENT"}},
+		Processes:   []string{"auggie"},
+		SessionVars: []string{"AUGMENT_CONVERSATION_ID"},
+		Command:     "auggie",
+		Skills:      Skills{Project: ".augment/skills", User: "~/.augment/skills"},
+	},
+	{
+		ID: "amazon-q", Name: "Amazon Q Developer", Vendor: "aws", Aliases: []string{"amazon-q-cli", "amazon-q-developer"},
+		Verified: Vendor, Source: "https://github.com/aws/aws-sam-cli/pull/9127",
+		Strong: []Condition{{Type: EnvMatches, Name: "AWS_EXECUTION_ENV", Pattern: "AmazonQ-For-CLI"}},
+	},
+	{
+		ID: "junie", Name: "Junie", Vendor: "jetbrains",
+		Verified: Captured, Source: srcCaptures,
+		Strong:      []Condition{{Type: EnvTrue, Name: "JUNIE_SHIM_PATH"}, {Type: EnvTrue, Name: "MATTERHORN_SESSION_ID"}},
+		Processes:   []string{"junie"},
+		SessionVars: []string{"MATTERHORN_SESSION_ID"},
+		Command:     "junie",
+		Skills:      Skills{Project: ".junie/skills", User: "~/.junie/skills"},
+	},
+	{
+		ID: "openclaw", Name: "OpenClaw", Vendor: "openclaw", Aliases: []string{"open-claw", "claw"},
+		Verified: Captured, Source: srcCaptures,
+		Strong:    []Condition{{Type: EnvValue, Name: "OPENCLAW_SHELL", Value: "exec"}},
+		Processes: []string{"openclaw"},
+		Command:   "openclaw",
+		Skills:    Skills{Project: "skills", User: "~/.openclaw/skills"},
+	},
+	{
+		ID: "hermes-agent", Name: "Hermes Agent", Vendor: "nous", Aliases: []string{"hermes"},
+		Verified: Captured, Source: srcCaptures,
+		Strong:      []Condition{{Type: EnvTrue, Name: "HERMES_AGENT"}, {Type: EnvTrue, Name: "HERMES_SESSION_ID"}},
+		Processes:   []string{"hermes"},
+		SessionVars: []string{"HERMES_SESSION_ID"},
+		Command:     "hermes",
+		Skills:      Skills{Project: ".hermes/skills", User: "~/.hermes/skills"},
+	},
+	{
+		ID: "deepseek-harness", Name: "DeepSeek Harness", Vendor: "deepseek", Aliases: []string{"dsh"},
+		Verified: Captured, Source: srcCaptures,
+		Strong:      []Condition{{Type: EnvTrue, Name: "DSH_SHELL"}},
+		Processes:   []string{"dsh"},
+		SessionVars: []string{"DSH_SESSION_ID"},
+		Command:     "dsh",
+	},
+	{
+		ID: "vtcode", Name: "VT Code",
+		Verified: Captured, Source: srcCaptures,
+		Strong:    []Condition{{Type: EnvTrue, Name: "VTCODE"}},
+		Processes: []string{"vtcode"},
+		Command:   "vtcode",
+	},
+	// Only its plugin hooks get a marker.
+	{
+		ID: "kimi", Name: "Kimi Code", Vendor: "moonshot", Aliases: []string{"kimi-cli", "kimi-code-cli"},
+		Verified: Reported, Source: srcDetectAgent,
+		Strong:    []Condition{{Type: EnvTrue, Name: "KIMI_PLUGIN_ROOT"}, {Type: Ancestor, Name: "kimi"}},
+		Processes: []string{"kimi"},
+		Command:   "kimi",
+		Skills:    Skills{Project: ".agents/skills", User: "~/.agents/skills"},
+	},
+	{
+		ID: "devin", Name: "Devin", Vendor: "cognition", Aliases: []string{"devin-cli"},
+		Verified: Reported, Source: srcProposal,
+		Strong:    []Condition{{Type: EnvTrue, Name: "DEVIN_DIR"}},
+		Weak:      []Condition{{Type: FileExists, Path: "/opt/.devin"}},
+		Processes: []string{"devin"},
+		Command:   "devin",
+		Skills:    Skills{Project: ".devin/skills", User: "~/.config/devin/skills"},
+	},
+	{
+		ID: "openhands", Name: "OpenHands", Vendor: "openhands", Aliases: []string{"open-hands"},
+		Verified: Vendor, Source: "https://github.com/OpenHands/software-agent-sdk/pull/4366",
+		Strong: []Condition{
+			{Type: EnvMatches, Name: "PS1", Pattern: "###PS1JSON###"},
+			{Type: EnvMatches, Name: "PROMPT_COMMAND", Pattern: "###PS1JSON###"},
+		},
+		Skills: Skills{Project: ".openhands/skills", User: "~/.openhands/skills"},
+	},
+	{
+		ID: "iflow-cli", Name: "iFlow CLI", Aliases: []string{"iflow"},
+		Verified: Reported, Source: srcPeers,
+		Strong: []Condition{{Type: EnvTrue, Name: "IFLOW_CLI"}},
+		Skills: Skills{Project: ".iflow/skills", User: "~/.iflow/skills"},
+	},
+	{
+		ID: "tabnine-cli", Name: "Tabnine CLI", Vendor: "tabnine",
+		Verified: Reported, Source: srcPeers,
+		Strong: []Condition{{Type: EnvTrue, Name: "TABNINE_CLI"}},
+		Skills: Skills{Project: ".tabnine/agent/skills", User: "~/.tabnine/agent/skills"},
+	},
+	{
+		ID: "aider", Name: "Aider",
+		Verified: Reported, Source: "https://github.com/Aider-AI/aider/pull/5521",
+		Strong:    []Condition{{Type: Ancestor, Name: "aider"}},
+		Processes: []string{"aider"},
+		Command:   "aider",
+		Model:     Model{Flags: []string{"--model"}},
+	},
+	{
+		ID: "droid", Name: "Droid", Vendor: "factory",
+		Verified: Reported, Source: srcPeers,
+		Strong:    []Condition{{Type: EnvTrue, Name: "FACTORY_PROJECT_DIR"}, {Type: Ancestor, Name: "droid"}},
+		Processes: []string{"droid"},
+		Command:   "droid",
+		Skills:    Skills{Project: ".agents/skills", User: "~/.factory/skills"},
+	},
+	{
+		ID: "octofriend", Name: "Octofriend",
+		Verified: Reported, Source: srcPeers,
+		Strong:    []Condition{{Type: Ancestor, Name: "octofriend"}},
+		Processes: []string{"octofriend"},
+		Command:   "octofriend",
+	},
+
+	// Harnesses that also live in editors. The ones above are more often
+	// started from these than the other way round.
+
+	{
+		ID: "copilot", Name: "GitHub Copilot", Vendor: "github", Aliases: []string{"github-copilot", "github-copilot-cli", "copilot-cli", "vscode-agent", "vscode-copilot-agent"},
+		Verified: Ran, Source: "@github/copilot 1.0.102",
+		Strong: []Condition{
+			{Type: EnvTrue, Name: "COPILOT_CLI"},
+			{Type: EnvTrue, Name: "COPILOT_AGENT_SESSION_ID"},
+			{Type: EnvTrue, Name: "COPILOT_AGENT"},
+			{Type: EnvTrue, Name: "COPILOT_AGENT_JOB_ID"},
+			{Type: EnvTrue, Name: "VSCODE_AGENT"},
+		},
+		Processes:   []string{"copilot"},
+		SessionVars: []string{"COPILOT_AGENT_SESSION_ID"},
+		VersionVars: []string{"COPILOT_CLI_BINARY_VERSION"},
+		Command:     "copilot",
+		Config:      []string{"$COPILOT_HOME", "~/.copilot"},
+		Signs:       []string{".github/copilot-instructions.md", ".github/agents"},
+		Model:       Model{Log: LogCopilot, Flags: []string{"--model"}, Settings: []string{"COPILOT_MODEL"}},
+		Skills:      Skills{Project: ".agents/skills", User: "{config}/skills", Shared: true},
+		Context: Context{
+			Loads: []string{
+				"AGENTS.md", "CLAUDE.md", "GEMINI.md",
+				".github/copilot-instructions.md", ".github/instructions/*.instructions.md", ".claude/rules/*.md",
+				"{config}/copilot-instructions.md",
+			},
+			Project: ".github/copilot-instructions.md", User: "{config}/copilot-instructions.md",
+		},
+		Subagents: Subagents{Format: "copilot", Project: ".github/agents"},
+	},
+	// The extension sets the first two markers, and the CLI neither.
+	{
+		ID: "cline", Name: "Cline", Vendor: "cline",
+		Verified: Ran, Source: "cline 3.0.76",
+		Strong: []Condition{
+			{Type: EnvTrue, Name: "CLINE_ACTIVE"},
+			{Type: EnvTrue, Name: "CLINE_TASK_ID"},
+			{Type: EnvTrue, Name: "CLINE_CONNECTOR_CLI_LAUNCH"},
+			{Type: Ancestor, Name: "cline"},
+		},
+		Processes:   []string{"cline", ".cline"},
+		SessionVars: []string{"CLINE_TASK_ID"},
+		Command:     "cline",
+		Config:      []string{"$CLINE_DIR", "~/.cline"},
+		Signs:       []string{".clinerules", ".cline"},
+		Model:       Model{Flags: []string{"--model", "-m"}},
+		Skills:      Skills{Project: ".agents/skills", User: "~/.agents/skills"},
+		Context: Context{
+			Loads:   []string{"AGENTS.md", "~/.agents/AGENTS.md", "{config}/rules/*.md"},
+			Project: "AGENTS.md", User: "{config}/rules/agentid.md",
+		},
+	},
+	// CURSOR_TRACE_ID alone is in every terminal of the editor.
+	{
+		ID: "cursor", Name: "Cursor", Vendor: "cursor", Aliases: []string{"cursor-cli", "cursor-agent"},
+		Verified: Reported, Source: srcProposal,
+		Strong: []Condition{
+			{Type: EnvTrue, Name: "CURSOR_AGENT"},
+			{Type: EnvTrue, Name: "CURSOR_CONVERSATION_ID"},
+			{Type: EnvTrue, Name: "CURSOR_SANDBOX"},
+			{Type: EnvValue, Name: "CURSOR_EXTENSION_HOST_ROLE", Value: "agent-exec"},
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvValue, Name: "PAGER", Value: "head -n 10000 | cat"},
+				{Type: EnvTrue, Name: "CURSOR_TRACE_ID"},
+			}},
+		},
+		Processes:   []string{"cursor-agent"},
+		SessionVars: []string{"CURSOR_CONVERSATION_ID"},
+		Command:     "cursor-agent",
+		Config:      []string{"~/.cursor"},
+		Signs:       []string{".cursor", ".cursorrules"},
+		Model:       Model{Flags: []string{"--model"}, Settings: []string{"CURSOR_DEFAULT_MODEL"}},
+		Skills:      Skills{Project: ".agents/skills", User: "{config}/skills"},
+		Context: Context{
+			Loads:   []string{"AGENTS.md", ".cursorrules", ".cursor/rules/*.mdc"},
+			Project: ".cursor/rules/agentid.mdc",
+			Header:  "---\ndescription: Project instructions from .agents\nalwaysApply: true\n---\n",
+		},
+		Subagents: Subagents{Format: "cursor", Project: ".cursor/agents"},
+	},
+	{
+		ID: "antigravity", Name: "Antigravity", Vendor: "google", Aliases: []string{"antigravity-cli", "agy"},
+		Verified: Reported, Source: srcGitHubCLI,
+		Strong: []Condition{
+			{Type: EnvTrue, Name: "ANTIGRAVITY_AGENT"},
+			{Type: EnvTrue, Name: "ANTIGRAVITY_CONVERSATION_ID"},
+			{Type: EnvTrue, Name: "ANTIGRAVITY_TRAJECTORY_ID"},
+		},
+		Processes:   []string{"agy"},
+		SessionVars: []string{"ANTIGRAVITY_CONVERSATION_ID"},
+		Command:     "agy",
+		Config:      []string{"~/.gemini/config"},
+		Signs:       []string{".agents/rules"},
+		Skills:      Skills{Project: ".agents/skills", User: "~/.gemini/antigravity/skills"},
+		Context: Context{
+			Loads:   []string{".agents/rules/*.md", "~/.gemini/GEMINI.md"},
+			Project: ".agents/rules/agentid.md", User: "~/.gemini/GEMINI.md",
+		},
+	},
+	{
+		ID: "roo-code", Name: "Roo Code", Vendor: "roo", Aliases: []string{"roo"},
+		Verified: Vendor, Source: "its source",
+		Strong: []Condition{
+			{Type: EnvTrue, Name: "ROO_ACTIVE"},
+			{Type: EnvTrue, Name: "ROO_CLI_RUNTIME"},
+			{Type: EnvTrue, Name: "ROO_CODE_TASK_ID"},
+		},
+		SessionVars: []string{"ROO_CODE_TASK_ID"},
+		Skills:      Skills{Project: ".roo/skills", User: "~/.roo/skills"},
+	},
+	{
+		ID: "dirac", Name: "Dirac",
+		Verified: Reported, Source: srcPeers,
+		Strong: []Condition{{Type: EnvTrue, Name: "DIRAC_ACTIVE"}},
+	},
+	{
+		ID: "windsurf", Name: "Windsurf", Vendor: "cognition", Aliases: []string{"devin-desktop"},
+		Verified: Reported, Source: srcPeers,
+		Strong: []Condition{
+			{Type: EnvTrue, Name: "WINDSURF_CASCADE_TERMINAL"},
+			{Type: EnvTrue, Name: "WINDSURF_CASCADE_TERMINAL_ID"},
+			{Type: EnvTrue, Name: "WINDSURF_AGENT"},
+		},
+		Skills: Skills{Project: ".windsurf/skills", User: "~/.codeium/windsurf/skills"},
+	},
+	{
+		ID: "trae", Name: "TRAE", Vendor: "bytedance", Aliases: []string{"trae-cn"},
+		Verified: Reported, Source: srcProposal,
+		Strong: []Condition{{Type: EnvTrue, Name: "TRAE_AI_SHELL_ID"}},
+		Skills: Skills{Project: ".trae/skills", User: "~/.trae/skills"},
+	},
+	{
+		ID: "firebender", Name: "Firebender", Vendor: "firebender",
+		Verified: Reported, Source: srcPeers,
+		Strong: []Condition{{Type: EnvTrue, Name: "FIREBENDER_TERMINAL"}},
+		Skills: Skills{Project: ".agents/skills", User: "~/.firebender/skills"},
+	},
+	{
+		ID: "zed", Name: "Zed", Vendor: "zed", Aliases: []string{"zed-agent"},
+		Verified: Vendor, Source: "its source (disable_pagers_through_env)",
+		Strong: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvValue, Name: "TERM_PROGRAM", Value: "zed"},
+				{Type: EnvValue, Name: "PAGER", Value: ""},
+				{Type: EnvValue, Name: "GIT_PAGER", Value: "cat"},
+			}},
+		},
+		Skills: Skills{Project: ".agents/skills", User: "~/.agents/skills"},
+	},
+
+	// Harnesses that only name themselves, in AI_AGENT or AGENT.
+
+	{
+		ID: "pulumi-neo", Name: "Pulumi Neo", Vendor: "pulumi", Aliases: []string{"neo"},
+		Verified: Vendor, Source: "https://github.com/pulumi/pulumi/pull/23251",
+	},
+	{
+		ID: "gitlab-duo", Name: "GitLab Duo", Vendor: "gitlab", Aliases: []string{"gitlab-duo-cli", "gitlab-lsp"},
+		Verified: Reported, Source: srcPeers,
+	},
+	{
+		ID: "v0", Name: "v0", Vendor: "vercel",
+		Verified: Reported, Source: srcDetectAgent,
+	},
+	{
+		ID: "fx", Name: "fx", Vendor: "vercel",
+		Verified: Reported, Source: srcPeers,
+		Skills: Skills{Project: ".agents/skills", User: "~/.agents/skills"},
+	},
+	{
+		ID: "eve", Name: "eve", Vendor: "vercel",
+		Verified: Reported, Source: srcPeers,
+		Skills: Skills{Project: "agent/skills"},
+	},
+	{
+		ID: "poolside", Name: "Poolside", Vendor: "poolside", Aliases: []string{"pool"},
+		Verified: Reported, Source: srcPeers,
+	},
+	{
+		ID: "hi", Name: "hi",
+		Verified: Reported, Source: srcPeers,
+	},
+	{
+		ID: "sandbase-harness", Name: "Sandbase Harness",
+		Verified: Reported, Source: srcPeers,
+	},
+	// Its variables mark the whole workspace, the user's terminal included.
+	{
+		ID: "bolt", Name: "Bolt", Vendor: "stackblitz",
+		Verified: Reported, Source: srcPeers,
+	},
+	// RORK_API_URL looks like a setting.
+	{
+		ID: "rork", Name: "Rork", Vendor: "rork",
+		Verified: Reported, Source: srcPeers,
+	},
+	// EXEC_FROM is too generic to trust.
+	{
+		ID: "lingguang", Name: "LingGuang", Vendor: "ant",
+		Verified: Reported, Source: srcPeers,
+	},
+
+	// Markers that nobody has shown to be absent from a person's shell count
+	// only without a terminal.
+
+	{
+		ID: "replit", Name: "Replit Agent", Vendor: "replit",
+		Verified: Reported, Source: srcPeers,
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvValue, Name: "REPLIT_MODE", Value: "assistant"},
+				{Type: NoTTY},
+			}},
+		},
+		Skills: Skills{Project: ".agents/skills", User: "~/.config/agents/skills"},
+	},
+	{
+		ID: "jules", Name: "Jules", Vendor: "google",
+		Verified: Reported, Source: srcPeers,
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvValue, Name: "USER", Value: "swebot"},
+				{Type: EnvValue, Name: "HOME", Value: "/home/jules"},
+			}},
+		},
+	},
+	{
+		ID: "zcode", Name: "ZCode", Vendor: "zai",
+		Verified: Reported, Source: srcPeers,
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvTrue, Name: "ZCODE_ENV"},
+				{Type: NoTTY},
+			}},
+		},
+		Skills: Skills{Project: ".zcode/skills", User: "~/.zcode/skills"},
+	},
+	{
+		ID: "command-code", Name: "Command Code",
+		Verified: Reported, Source: srcPeers,
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvTrue, Name: "COMMANDCODE_SCRATCHPAD"},
+				{Type: NoTTY},
+			}},
+		},
+		Skills: Skills{Project: ".commandcode/skills", User: "~/.commandcode/skills"},
+	},
+	{
+		ID: "muse-code", Name: "Muse Code", Vendor: "meta",
+		Verified: Reported, Source: srcPeers,
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvTrue, Name: "MUSE_RELEASE_INFO"},
+				{Type: NoTTY},
+			}},
+		},
+	},
+	{
+		ID: "muse", Name: "Muse", Vendor: "meta",
+		Verified: Reported, Source: srcPeers,
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: AnyOf, Conditions: []Condition{
+					{Type: EnvTrue, Name: "JARVIS_TOOL_CALL_ID"},
+					{Type: EnvTrue, Name: "JARVIS_HATCHLING_ID"},
+				}},
+				{Type: NoTTY},
+			}},
+		},
+	},
+	{
+		ID: "manus", Name: "Manus", Vendor: "manus",
+		Verified: Reported, Source: srcPeers,
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvTrue, Name: "MANUS_ADDON_RUNTIME_SPEC_PATH"},
+				{Type: NoTTY},
+			}},
+		},
+	},
+	{
+		ID: "cue", Name: "Cue", Vendor: "manus",
+		Verified: Reported, Source: srcPeers,
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvTrue, Name: "MANUS_OPERATOR_PLATFORM"},
+				{Type: NoTTY},
+			}},
+		},
+	},
+	{
+		ID: "workbuddy", Name: "WorkBuddy", Vendor: "tencent",
+		Verified: Reported, Source: srcPeers,
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvTrue, Name: "WORKBUDDY_APP_NAME"},
+				{Type: NoTTY},
+			}},
+		},
+	},
+	{
+		ID: "qwenwork", Name: "QwenWork", Vendor: "alibaba",
+		Verified: Reported, Source: srcPeers,
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvTrue, Name: "QODER_WORK_INTEGRATION_PRODUCT"},
+				{Type: NoTTY},
+			}},
+		},
+	},
+	{
+		ID: "doubao-work", Name: "Doubao Work", Vendor: "bytedance",
+		Verified: Reported, Source: srcPeers,
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvTrue, Name: "DOUBAO_OFFICE_AGENT_NAME"},
+				{Type: NoTTY},
+			}},
+		},
+	},
+	{
+		ID: "instinct", Name: "Instinct",
+		Verified: Reported, Source: srcPeers,
+		Weak: []Condition{
+			{Type: AllOf, Conditions: []Condition{
+				{Type: EnvTrue, Name: "INSTINCT_OUTER_TOOL_USE_ID"},
+				{Type: NoTTY},
+			}},
+		},
+	},
+
+	// An orchestrator goes last: the harness inside it is the better answer.
+
+	{
+		ID: "warp", Name: "Warp", Vendor: "warp", Aliases: []string{"warp-oz"},
+		Verified: Reported, Source: "https://github.com/ascorbic/am-i-vibing/pull/90",
+		Weak:        []Condition{{Type: EnvTrue, Name: "OZ_RUN_ID"}, {Type: EnvTrue, Name: "WARP_RUN_ID"}},
+		SessionVars: []string{"OZ_RUN_ID", "WARP_RUN_ID"},
+		Skills:      Skills{Project: ".agents/skills", User: "~/.agents/skills"},
+	},
+}

@@ -1,0 +1,169 @@
+package registry
+
+import (
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A Condition is a test of a [Host]: a leaf, or a tree of other conditions.
+type Condition struct {
+	Type       ConditionType `toml:"type" json:"type"`
+	Name       string        `toml:"name,omitempty" json:"name,omitempty"`
+	Value      string        `toml:"value,omitempty" json:"value,omitempty"`
+	Pattern    string        `toml:"pattern,omitempty" json:"pattern,omitempty"`
+	Path       string        `toml:"path,omitempty" json:"path,omitempty"`
+	Conditions []Condition   `toml:"conditions,omitempty" json:"conditions,omitempty"`
+
+	compiled *regexp.Regexp
+}
+
+// ConditionType says what a [Condition] tests, and so which fields it uses.
+type ConditionType string
+
+// The first seven types are those of detect-agent's agents.json.
+const (
+	AnyOf      ConditionType = "anyOf"       // one of Conditions holds; none never does
+	AllOf      ConditionType = "allOf"       // all of Conditions hold; none always does
+	EnvSet     ConditionType = "env_set"     // the variable Name is not empty
+	EnvValue   ConditionType = "env_value"   // it is set to exactly Value
+	EnvMatches ConditionType = "env_matches" // it is set and contains a match of Pattern
+	FileExists ConditionType = "file_exists" // Path exists
+	NoTTY      ConditionType = "no_tty"      // no standard stream is a terminal
+	EnvTrue    ConditionType = "env_true"    // it is not blank, 0, false, no or off
+	Not        ConditionType = "not"         // none of Conditions holds
+	Ancestor   ConditionType = "ancestor"    // an ancestor process is called Name
+)
+
+// Holds reports whether the condition is true of h. One that is not valid is
+// false; [Condition.Validate] says why.
+func (c *Condition) Holds(h *Host) bool {
+	switch c.Type {
+	case EnvTrue:
+		value, _ := h.Lookup(c.Name)
+		return value != "" && truthy(value)
+	case EnvSet:
+		value, _ := h.Lookup(c.Name)
+		return value != ""
+	case EnvValue:
+		value, ok := h.Lookup(c.Name)
+		return ok && value == c.Value
+	case EnvMatches:
+		value, ok := h.Lookup(c.Name)
+		return ok && c.matches(value)
+	case FileExists:
+		return h.Exists != nil && h.Exists(c.Path)
+	case NoTTY:
+		return h.NoTerminal
+	case Ancestor:
+		return h.Ancestry.nearest([]string{c.Name}) >= 0
+	case AnyOf:
+		return firstHolding(c.Conditions, h) != nil
+	case Not:
+		return firstHolding(c.Conditions, h) == nil
+	case AllOf:
+		for i := range c.Conditions {
+			if !c.Conditions[i].Holds(h) {
+				return false
+			}
+		}
+		return true
+	}
+	return false
+}
+
+func firstHolding(list []Condition, h *Host) *Condition {
+	for i := range list {
+		if list[i].Holds(h) {
+			return &list[i]
+		}
+	}
+	return nil
+}
+
+func (c *Condition) matches(value string) bool {
+	switch {
+	case c.compiled != nil:
+		return c.compiled.MatchString(value)
+	case regexp.QuoteMeta(c.Pattern) == c.Pattern:
+		// Built-in patterns are all literal, so start-up compiles none.
+		return strings.Contains(value, c.Pattern)
+	}
+	ok, _ := regexp.MatchString(c.Pattern, value)
+	return ok
+}
+
+// truthy reports whether value is neither blank nor a word for false.
+func truthy(value string) bool {
+	return !isWord(value, "", "0", "false", "no", "off")
+}
+
+func isWord(value string, words ...string) bool {
+	value = strings.TrimSpace(value)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(value, word) })
+}
+
+// Variables yields the leaves by which a variable speaks for the condition,
+// which leaves out any under a "not".
+func (c *Condition) Variables() iter.Seq[*Condition] {
+	return func(yield func(*Condition) bool) { c.variables(yield) }
+}
+
+func (c *Condition) variables(yield func(*Condition) bool) bool {
+	switch c.Type {
+	case EnvSet, EnvTrue, EnvValue, EnvMatches:
+		return yield(c)
+	case AnyOf, AllOf:
+		for i := range c.Conditions {
+			if !c.Conditions[i].variables(yield) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// String describes the condition for people. It holds nothing of any host.
+func (c *Condition) String() string {
+	switch c.Type {
+	case EnvSet, EnvTrue:
+		return c.Name
+	case EnvValue:
+		return c.Name + "=" + c.Value
+	case EnvMatches:
+		return c.Name + " matching " + c.Pattern
+	case FileExists:
+		return "file " + c.Path
+	case NoTTY:
+		return "no terminal"
+	case Ancestor:
+		return "process " + c.Name
+	case AllOf:
+		return c.join(" and ")
+	case AnyOf:
+		return c.join(" or ")
+	case Not:
+		return "not (" + c.join(" or ") + ")"
+	}
+	return string(c.Type)
+}
+
+func (c *Condition) join(word string) string {
+	parts := make([]string, len(c.Conditions))
+	for i := range parts {
+		child := &c.Conditions[i]
+		if parts[i] = child.String(); len(parts) > 1 && len(child.Conditions) > 1 && child.Type != Not {
+			parts[i] = "(" + parts[i] + ")"
+		}
+	}
+	return strings.Join(parts, word)
+}
+
+func cloneConditions(list []Condition) []Condition {
+	list = slices.Clone(list)
+	for i := range list {
+		list[i].Conditions = cloneConditions(list[i].Conditions)
+	}
+	return list
+}

@@ -1,0 +1,137 @@
+package registry
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentid/agentid/internal/ancestry"
+)
+
+// A Process is one ancestor of the process being asked about.
+type Process struct {
+	PID   int
+	Start uint64   // in the system's own unit; tells a reused PID from its first user
+	Name  string   // the executable's name as the system reports it
+	Args  []string // its command line, if that can be read
+}
+
+// Ancestry is a line of parent processes. The zero value means "unknown".
+type Ancestry struct {
+	Processes []Process // nearest first
+
+	// Complete is set if the line was followed to its end, so that a process
+	// missing from it is known not to be an ancestor.
+	Complete bool
+}
+
+// ReadAncestry reads the process pid, usually os.Getppid(), and its ancestors,
+// 64 at most. It works on Linux, macOS and Windows, and returns as much as the
+// system lets it see.
+func ReadAncestry(pid int) Ancestry {
+	line, complete := ancestry.Walk(pid)
+	a := Ancestry{make([]Process, len(line)), complete}
+	for i, p := range line {
+		a.Processes[i] = Process(p)
+	}
+	return a
+}
+
+// nearest returns the index of the first process with one of the names, or -1.
+func (a *Ancestry) nearest(names []string) int {
+	for i := range a.Processes {
+		if a.Processes[i].Is(names...) {
+			return i
+		}
+	}
+	return -1
+}
+
+// Is reports whether one of the names is exactly that of p's executable or, if
+// p is an interpreter, of its script. A suffix of ".exe" or ".js" is ignored.
+func (p *Process) Is(names ...string) bool {
+	if slices.Contains(names, baseName(p.Name)) {
+		return true
+	}
+	if len(p.Args) == 0 {
+		return false
+	}
+	if slices.Contains(names, baseName(p.Args[0])) {
+		return true
+	}
+	i := p.script()
+	return i > 0 && slices.Contains(names, scriptName(p.Args[i]))
+}
+
+// Arguments returns what follows the executable or script on p's command line.
+func (p *Process) Arguments() []string {
+	return p.Args[min(p.script()+1, len(p.Args)):]
+}
+
+// script returns the index of an interpreter's script in p.Args, or 0.
+func (p *Process) script() int {
+	if len(p.Args) < 2 {
+		return 0
+	}
+	var shell bool
+	switch strings.TrimRight(baseName(p.Args[0]), "0123456789.") {
+	case "node", "nodejs", "bun", "deno", "python", "Python":
+	case "sh", "bash", "dash", "zsh", "ksh":
+		shell = true
+	default:
+		return 0
+	}
+	for i := 1; i < len(p.Args); i++ {
+		switch arg := p.Args[i]; {
+		case !strings.HasPrefix(arg, "-"):
+			return i
+		case shell:
+			if !strings.HasPrefix(arg, "--") && strings.ContainsAny(arg, "cs") {
+				return 0 // code, not a script
+			}
+		case arg == "-c" || arg == "-e" || arg == "-p" || arg == "--eval" || arg == "--print":
+			return 0
+		case arg == "-r" || arg == "--require" || arg == "--import" || arg == "--loader" || arg == "-W" || arg == "-X":
+			i++ // the flag's value
+		}
+	}
+	return 0
+}
+
+// scriptName is the base name of a script, except that a package's anonymous
+// entry point, such as openclaw/dist/index.js, goes by the package's name.
+func scriptName(path string) string {
+	name := baseName(path)
+	if name != "index" && name != "cli" && name != "cli-entry" && name != "main" {
+		return name
+	}
+	dir, _ := splitPath(path)
+	parent, last := splitPath(dir)
+	switch {
+	case last == "dist" || last == "bundle":
+		return baseName(parent)
+	case strings.Contains(parent, "node_modules"):
+		return last
+	}
+	return name
+}
+
+func baseName(path string) string {
+	_, name := splitPath(path)
+	if dot := strings.LastIndexByte(name, '.'); dot > 0 {
+		switch name[dot:] {
+		case ".exe", ".EXE", ".js", ".mjs", ".cjs":
+			name = name[:dot]
+		}
+	}
+	return strings.TrimPrefix(name, "-") // a login shell's
+}
+
+// splitPath takes either slash, since an Ancestry may come from any system.
+func splitPath(path string) (dir, name string) {
+	for i := len(path) - 1; i >= 0; i-- {
+		if path[i] == '/' || path[i] == '\\' {
+			return path[:i], path[i+1:]
+		}
+	}
+	return "", path
+}

@@ -1,0 +1,185 @@
+package registry
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agentid/agentid/internal/record"
+)
+
+// A survey is all the evidence on a host, before any of it is weighed.
+type survey struct {
+	registry *Registry
+	host     Host // without the values that agentid wrote
+	stamp    record.Record
+	evidence []Evidence
+
+	strong, weak []match  // innermost first
+	stale        []string // harnesses whose markers were left over
+
+	// The harness that each of the declaring variables names.
+	pinned, declared, stamped, agent string
+	declaredVersion                  string
+	unnamed                          bool
+}
+
+// A match is a harness whose markers count.
+type match struct {
+	adapter  *Adapter
+	isNew    bool // it was not there when the stamp was written
+	borrowed bool // its markers are explained by a fork of it
+	distance uint // to its process
+}
+
+func (r *Registry) survey(h Host) *survey {
+	s := &survey{registry: r, host: h, stamp: record.Parse(h.Lookup.Get(record.Var))}
+	if !s.stamp.Empty() {
+		s.host.Lookup = func(name string) (string, bool) {
+			value, ok := h.Lookup(name)
+			if !ok || s.stamp.Owns(name, value) {
+				return "", false
+			}
+			return value, true
+		}
+	}
+	s.readMarkers()
+	s.readPin()
+	s.readAIAgent()
+	s.readAgent()
+	// Unsetting AGENTS_HARNESS is how a person takes a stamp back.
+	if id := s.stamp.Harness; id != "" && h.Lookup.Get(HarnessVar) != "" && s.note(ByStamp, id, record.Var, "") {
+		s.stamped = id
+	}
+	s.order(s.strong)
+	s.order(s.weak)
+	return s
+}
+
+// note adds evidence for a harness, and reports whether it counts.
+func (s *survey) note(kind Basis, harness, signal, session string) bool {
+	e := Evidence{Kind: kind, Harness: harness, Signal: signal, Session: session}
+	if slices.Contains(s.stale, harness) {
+		e.Ignored = Stale
+	}
+	s.evidence = append(s.evidence, e)
+	return e.Ignored == ""
+}
+
+func (s *survey) ignore(kind Basis, signal, why string) {
+	s.evidence = append(s.evidence, Evidence{Kind: kind, Signal: signal, Ignored: why})
+}
+
+func (s *survey) readMarkers() {
+	for i := range s.registry.adapters {
+		a := &s.registry.adapters[i]
+		kind, list := ByStrong, &s.strong
+		c := firstHolding(a.Strong, &s.host)
+		if c == nil {
+			kind, list = ByWeak, &s.weak
+			if c = firstHolding(a.Weak, &s.host); c == nil {
+				continue
+			}
+		}
+		if s.stamp.Has(record.Hid(a.ID)) && !s.marked(a) {
+			s.evidence = append(s.evidence, Evidence{Kind: kind, Harness: a.ID, Signal: c.String(), Ignored: Scrubbed})
+			continue
+		}
+		if s.isStale(a) {
+			s.stale = append(s.stale, a.ID)
+		}
+		session := s.host.Lookup.Get(a.SessionVars...)
+		if session == "" && a.PIDVar != "" {
+			session = s.host.Lookup.Get(a.PIDVar)
+		}
+		if s.note(kind, a.ID, c.String(), session) {
+			*list = append(*list, match{adapter: a, isNew: !s.stamp.Has(record.Saw(a.ID, session))})
+		}
+	}
+}
+
+// marked reports whether variables alone show the harness strongly.
+func (s *survey) marked(a *Adapter) bool {
+	return firstHolding(a.Strong, &Host{Lookup: s.host.Lookup}) != nil
+}
+
+// isStale reports whether a person is in a tmux or an editor that the harness
+// started. A harness that gives no pid of its own is as stale as its fork,
+// which the table puts before it.
+func (s *survey) isStale(a *Adapter) bool {
+	if s.host.NoTerminal || !s.host.Ancestry.Complete {
+		return false
+	}
+	if pid, err := strconv.Atoi(s.host.Lookup.Get(a.PIDVar)); err == nil {
+		return !slices.ContainsFunc(s.host.Ancestry.Processes, func(p Process) bool { return p.PID == pid })
+	}
+	return slices.ContainsFunc(s.stale, func(fork string) bool {
+		return slices.Contains(s.registry.named(fork).ForkOf, a.ID)
+	})
+}
+
+func (s *survey) readPin() {
+	value := s.host.Lookup.Get(HarnessVar)
+	switch a := s.registry.named(value); {
+	case value == "":
+	case s.host.Force:
+		s.ignore(ByPin, HarnessVar, "overridden by force")
+	case a == nil:
+		s.ignore(ByPin, HarnessVar, "names no known harness")
+	default:
+		s.pinned = a.ID
+		s.evidence = append(s.evidence, Evidence{Kind: ByPin, Harness: a.ID, Signal: HarnessVar})
+	}
+}
+
+func (s *survey) readAIAgent() {
+	switch value := s.host.Lookup.Get(AIAgentVar); {
+	case value == "":
+	case !truthy(value):
+		s.ignore(ByDeclaration, AIAgentVar, "blank, or a word for false")
+	case isWord(value, "1", "true", "yes", "on"):
+		s.unnamed = s.note(ByUnnamed, "", AIAgentVar, "")
+	default:
+		name := strings.TrimSpace(value)
+		a, version := s.registry.parseDeclaration(name)
+		if a != nil {
+			name = a.ID
+		}
+		if s.note(ByDeclaration, name, AIAgentVar, "") {
+			s.declared, s.declaredVersion = name, version
+		}
+	}
+}
+
+// readAgent takes no prefix for a name, as readAIAgent does: build farms put
+// labels such as "pi-runner-2" in AGENT.
+func (s *survey) readAgent() {
+	value := s.host.Lookup.Get(AgentVar)
+	name, _, _ := strings.Cut(value, "@")
+	switch a := s.registry.named(name); {
+	case value == "":
+	case a != nil:
+		if s.note(ByAgent, a.ID, AgentVar, "") {
+			s.agent = a.ID
+		}
+	case !isWord(value, "1", "true"):
+		s.ignore(ByAgent, AgentVar, "names no known harness")
+	case len(s.stale) > 0:
+		s.ignore(ByUnnamed, AgentVar, "may have come with the stale markers")
+	default:
+		s.unnamed = s.note(ByUnnamed, "", AgentVar, "")
+	}
+}
+
+// shows reports whether a harness's own markers are present.
+func (s *survey) shows(id string) bool {
+	is := func(m match) bool { return m.adapter.ID == id }
+	return slices.ContainsFunc(s.strong, is) || slices.ContainsFunc(s.weak, is)
+}
+
+// anyNew reports whether a harness has appeared since the stamp was written.
+func (s *survey) anyNew() bool {
+	return slices.ContainsFunc(s.evidence, func(e Evidence) bool {
+		return e.Ignored == "" && e.Harness != "" && e.Kind != ByStamp && !s.stamp.Has(record.Saw(e.Harness, e.Session))
+	})
+}

@@ -1,0 +1,142 @@
+package registry
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// MaxDepth is how deeply conditions may nest.
+const MaxDepth = 32
+
+// A FieldError says what is wrong with an adapter or a condition.
+type FieldError struct {
+	Adapter string // the adapter's ID, if the field is in one
+	Text    string // the text at fault, by which a file's reader can find its line
+	Cause   string
+}
+
+func (e *FieldError) Error() string { return e.Cause }
+
+func badField(text, format string, args ...any) *FieldError {
+	return &FieldError{Text: text, Cause: fmt.Sprintf(format, args...)}
+}
+
+// Validate returns a [*FieldError] unless every condition of the tree has a
+// known type and just the fields of that type. It also compiles the patterns.
+func (c *Condition) Validate() error {
+	if err := c.prepare(1); err != nil {
+		return err
+	}
+	return nil
+}
+
+func (c *Condition) prepare(depth int) *FieldError {
+	if depth > MaxDepth {
+		return badField(string(c.Type), "conditions nest deeper than the limit of %d", MaxDepth)
+	}
+	var needs, allows string
+	switch c.Type {
+	case EnvSet, EnvTrue, Ancestor:
+		needs = "name"
+	case EnvValue:
+		needs, allows = "name", "value"
+	case EnvMatches:
+		needs = "name pattern"
+	case FileExists:
+		needs = "path"
+	case Not:
+		needs = "conditions"
+	case AnyOf, AllOf:
+		allows = "conditions"
+	case NoTTY:
+	default:
+		return badField(string(c.Type), "unknown condition type %q: the types are anyOf, allOf, not, "+
+			"env_true, env_set, env_value, env_matches, file_exists, no_tty and ancestor", c.Type)
+	}
+	for _, field := range []struct {
+		key   string
+		given bool
+	}{
+		{"name", c.Name != ""}, {"value", c.Value != ""}, {"pattern", c.Pattern != ""},
+		{"path", c.Path != ""}, {"conditions", len(c.Conditions) > 0},
+	} {
+		switch needed := strings.Contains(needs, field.key); {
+		case needed && !field.given:
+			return badField(string(c.Type), "a condition of type %s needs %q", c.Type, field.key)
+		case field.given && !needed && field.key != allows:
+			return badField(field.key, "a condition of type %s takes no %q", c.Type, field.key)
+		}
+	}
+	if c.Type == EnvMatches {
+		var err error
+		if c.compiled, err = regexp.Compile(c.Pattern); err != nil {
+			return badField(c.Pattern, "bad pattern for %s: %v", c.Name, err)
+		}
+	}
+	for i := range c.Conditions {
+		if err := c.Conditions[i].prepare(depth + 1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *Adapter) prepare() error {
+	if err := a.firstFault(); err != nil {
+		err.Adapter = a.ID
+		return err
+	}
+	return nil
+}
+
+func (a *Adapter) firstFault() *FieldError {
+	// Names become file names and parts of shell code.
+	for _, name := range append([]string{a.ID}, a.Aliases...) {
+		if name == "" || name[0] == '-' || name[0] == '.' || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" {
+			return badField(name, "bad harness name %q: use lower-case letters, digits and dashes", name)
+		}
+	}
+	if !slices.Contains([]Verification{"", Ran, Captured, Vendor, Reported}, a.Verified) {
+		return badField(string(a.Verified), "unknown verification %q: use ran, captured, vendor or reported", a.Verified)
+	}
+	if !slices.Contains([]string{"", LogClaude, LogCodex, LogCopilot}, a.Model.Log) {
+		return badField(a.Model.Log, "unknown log format %q: use claude, codex or copilot", a.Model.Log)
+	}
+	for _, list := range [][]Condition{a.Strong, a.Weak} {
+		for i := range list {
+			if err := list[i].prepare(1); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// checkNames makes sure that each name of the changed adapters means one harness.
+func (r *Registry) checkNames(changed []Adapter) error {
+	owners := map[string][]string{}
+	for i := range r.adapters {
+		a := &r.adapters[i]
+		owners[fold(a.ID)] = append(owners[fold(a.ID)], a.ID)
+		for _, alias := range a.Aliases {
+			if !slices.Contains(owners[fold(alias)], a.ID) {
+				owners[fold(alias)] = append(owners[fold(alias)], a.ID)
+			}
+		}
+	}
+	for _, a := range changed {
+		for _, name := range append([]string{a.ID}, a.Aliases...) {
+			if ids := owners[fold(name)]; len(ids) > 1 {
+				return &FieldError{a.ID, name, fmt.Sprintf("the name %q would mean both %s and %s", name, ids[0], ids[1])}
+			}
+		}
+		for _, parent := range a.ForkOf {
+			if !slices.Contains(owners[fold(parent)], parent) {
+				return &FieldError{a.ID, parent, fmt.Sprintf("fork_of: no harness has the id %q", parent)}
+			}
+		}
+	}
+	return nil
+}

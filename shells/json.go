@@ -1,0 +1,19 @@
+package shells
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// One object, with null for a variable to unset. Nushell loads it.
+var jsonObject = Dialect{
+	name:     "json",
+	programs: []string{"nu"},
+	set: func(name, value string) string {
+		return `"` + name + `":` + string(gjson.AppendJSONString(nil, value))
+	},
+	unset:    func(name string) string { return `"` + name + `":null` },
+	document: func(members []string) string { return "{" + strings.Join(members, ",") + "}\n" },
+	textOnly: true,
+}

@@ -1,0 +1,52 @@
+package shells
+
+import (
+	"runtime"
+	"strings"
+
+	"github.com/alessio/shellescape"
+)
+
+var posix = Dialect{
+	name:     "export",
+	aliases:  []string{"sh", "posix", "bash", "zsh"},
+	programs: []string{"sh", "bash", "dash", "zsh", "ksh"},
+	set: func(name, value string) string {
+		return "export " + name + "=" + QuotePOSIX(forUnixShell(name, value))
+	},
+	// If the user leaves out the quotes around $(...), the lines run together.
+	// Exports survive that; the semicolon stops an unset from swallowing them.
+	unset: func(name string) string { return "unset " + name + ";" },
+}
+
+// QuotePOSIX returns s as one word of sh, bash, ksh or zsh.
+func QuotePOSIX(s string) string {
+	// shellescape leaves words such as "=ls" bare, which zsh expands.
+	if quoted := shellescape.Quote(s); quoted != s {
+		return quoted
+	}
+	return "'" + s + "'"
+}
+
+// forUnixShell gives PATH back in the form that a Unix shell on Windows keeps
+// it in. Such a shell translates it for native programs, agentid among them.
+func forUnixShell(name, value string) string {
+	if runtime.GOOS == "windows" && name == "PATH" {
+		return msysPathList(value)
+	}
+	return value
+}
+
+// msysPathList turns `C:\a;D:\b` into "/c/a:/d/b".
+func msysPathList(list string) string {
+	var dirs []string
+	for dir := range strings.SplitSeq(strings.ReplaceAll(list, `\`, "/"), ";") {
+		if dir = strings.Trim(dir, `"`); len(dir) >= 2 && dir[1] == ':' {
+			dir = "/" + strings.ToLower(dir[:1]) + dir[2:]
+		}
+		if dir != "" {
+			dirs = append(dirs, dir)
+		}
+	}
+	return strings.Join(dirs, ":")
+}

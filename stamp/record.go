@@ -1,0 +1,114 @@
+package stamp
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentid/agentid/internal/record"
+	"github.com/agentid/agentid/registry"
+)
+
+// PATH is owned an entry at a time, since everyone adds to it.
+const pathVar = "PATH"
+
+func joinPath(dirs []string) string { return strings.Join(dirs, string(os.PathListSeparator)) }
+
+// takeBack returns env without what the record says agentid wrote.
+func takeBack(env Env, old *record.Record) Env {
+	if old.Empty() {
+		return env
+	}
+	inherited := make(Env, len(env))
+	holders := map[record.Mark]string{}
+	for name, value := range env {
+		if mark := record.Wrote(name, value); !old.Has(mark) {
+			inherited[name] = value
+		} else if len(old.Origins) > 0 {
+			holders[mark] = value
+		}
+	}
+	for _, o := range old.Origins {
+		if _, taken := inherited[o.Name]; !taken && o.Length > 0 && o.Offset+o.Length <= len(holders[o.Holder]) {
+			inherited[o.Name] = holders[o.Holder][o.Offset : o.Offset+o.Length]
+		}
+	}
+	dirs := filepath.SplitList(env[pathVar])
+	if kept := slices.DeleteFunc(dirs, func(dir string) bool { return old.Has(record.Added(dir)) }); len(kept) < len(dirs) {
+		inherited[pathVar] = joinPath(kept)
+	}
+	return inherited
+}
+
+// seal writes the record, by which the next run takes this one back.
+func (d *draft) seal(id *Identity) {
+	var r record.Record
+	if id.By != registry.ByPin { // a pin speaks for itself, until it is gone
+		r.Harness = id.Harness
+	}
+	if d.ours[ModelVar] && d.env[ModelVar] == id.Model {
+		r.ModelSource = string(id.ModelSource)
+	}
+	r.Origins = d.origins(id.Model)
+
+	marks := hidden(&id.Detection)
+	for _, e := range id.Evidence {
+		if e.Ignored == "" && e.Harness != "" && e.Kind != registry.ByStamp {
+			marks = append(marks, record.Saw(e.Harness, e.Session))
+		}
+	}
+	for name := range d.ours {
+		if name != pathVar {
+			marks = append(marks, record.Wrote(name, d.env[name]))
+		}
+	}
+	if d.ours[pathVar] {
+		before := slices.Sorted(slices.Values(filepath.SplitList(d.inherited[pathVar])))
+		for _, dir := range filepath.SplitList(d.env[pathVar]) {
+			if _, found := slices.BinarySearch(before, dir); !found {
+				marks = append(marks, record.Added(dir))
+			}
+		}
+	}
+	if len(d.ours) == 0 {
+		d.unset(RecordVar)
+		return
+	}
+	d.set(RecordVar, r.Format(marks), true)
+}
+
+// origins finds the inherited values that this run both used and replaced, as
+// in OPTS = "${OPTS} -v". The next run needs them to give the same result, and
+// the record may hold no value, so it says where in the new ones they are.
+func (d *draft) origins(model string) (origins []record.Origin) {
+	var holders []string
+	for name, was := range d.inherited {
+		used := d.read[name] || was == model
+		if !used || was == "" || name == pathVar || d.pinned(name) || name == ModelVar && !d.read[name] {
+			continue
+		}
+		if holders == nil {
+			holders = slices.Sorted(maps.Keys(d.ours))
+		}
+		for _, holder := range slices.Concat([]string{name}, holders) {
+			if at := strings.Index(d.env[holder], was); at >= 0 && holder != pathVar {
+				origins = append(origins, record.Origin{Name: name, Holder: record.Wrote(holder, d.env[holder]), Offset: at, Length: len(was)})
+				break
+			}
+		}
+	}
+	slices.SortFunc(origins, func(a, b record.Origin) int { return strings.Compare(a.Name, b.Name) })
+	return origins
+}
+
+// hidden returns the marks that keep scrubbed harnesses hidden.
+func hidden(d *registry.Detection) (marks []record.Mark) {
+	for _, e := range d.Evidence {
+		if e.Ignored == registry.Scrubbed {
+			marks = append(marks, record.Hid(e.Harness))
+		}
+	}
+	return marks
+}
