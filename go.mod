@@ -3,20 +3,21 @@ module github.com/agentid/agentid
 go 1.24.0
 
 require (
-	github.com/BurntSushi/toml v1.6.0 // indirect
-	github.com/alessio/shellescape v1.4.2 // indirect
-	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
+	github.com/BurntSushi/toml v1.6.0
+	github.com/alessio/shellescape v1.4.2
+	github.com/aymanbagabas/go-udiff v0.4.2
+	github.com/mattn/go-isatty v0.0.24
+	github.com/tailscale/hujson v0.0.0-20260302212456-ecc657c15afd
+	github.com/tidwall/gjson v1.22.1
+	github.com/urfave/cli/v2 v2.27.7
+	github.com/xrash/smetrics v0.0.0-20240521201337-686a1a2994c1
+	go.yaml.in/yaml/v3 v3.0.6
+	golang.org/x/sys v0.41.0
+)
+
+require (
 	github.com/cpuguy83/go-md2man/v2 v2.0.7 // indirect
-	github.com/creack/pty v1.1.24 // indirect
-	github.com/mattn/go-isatty v0.0.24 // indirect
-	github.com/rogpeppe/go-internal v1.14.1 // indirect
 	github.com/russross/blackfriday/v2 v2.1.0 // indirect
-	github.com/tailscale/hujson v0.0.0-20260302212456-ecc657c15afd // indirect
-	github.com/tidwall/gjson v1.22.1 // indirect
 	github.com/tidwall/match v1.2.2 // indirect
 	github.com/tidwall/pretty v1.3.2 // indirect
-	github.com/urfave/cli/v2 v2.27.7 // indirect
-	github.com/xrash/smetrics v0.0.0-20240521201337-686a1a2994c1 // indirect
-	go.yaml.in/yaml/v3 v3.0.6 // indirect
-	golang.org/x/sys v0.41.0 // indirect
 )

@@ -82,8 +82,10 @@ type Skills struct {
 	Project string `toml:"project,omitempty" json:"project,omitempty"`
 	User    string `toml:"user,omitempty" json:"user,omitempty"`
 
-	// Shared is set if it also reads .agents/skills in both scopes.
-	Shared bool `toml:"shared,omitempty" json:"shared,omitempty"`
+	// Shared is set if it also reads .agents/skills in both scopes. It stops
+	// reading the user's when the variable SharedUnless is set.
+	Shared       bool   `toml:"shared,omitempty" json:"shared,omitempty"`
+	SharedUnless string `toml:"shared_unless,omitempty" json:"shared_unless,omitempty"`
 }
 
 // Context says how instructions reach a harness.
@@ -91,6 +93,9 @@ type Context struct {
 	// Loads lists the files that it reads by itself. Of "A|B" it reads the
 	// first that exists, and "*" matches within a name.
 	Loads []string `toml:"loads,omitempty" json:"loads,omitempty"`
+
+	// Parents is set if it looks for them in the folders above the project too.
+	Parents bool `toml:"parents,omitempty" json:"parents,omitempty"`
 
 	// Includes is set if it expands "@path" in those files.
 	Includes bool `toml:"includes,omitempty" json:"includes,omitempty"`

@@ -256,7 +256,7 @@ var builtin = []Adapter{
 				".claude/rules/*.md", "{config}/CLAUDE.md", "{config}/rules/*.md",
 			},
 			Project: "CLAUDE.md", User: "{config}/CLAUDE.md",
-			Includes: true, AppendFile: "--append-system-prompt-file",
+			Parents: true, Includes: true, AppendFile: "--append-system-prompt-file",
 		},
 		Subagents: Subagents{Format: "claude", Project: ".claude/agents"},
 	},
@@ -276,7 +276,7 @@ var builtin = []Adapter{
 				"AGENTS.override.md|AGENTS.md|CLAUDE.md", "{config}/AGENTS.override.md|{config}/AGENTS.md|{config}/CLAUDE.md", ".pi/APPEND_SYSTEM.md|{config}/APPEND_SYSTEM.md",
 			},
 			Project: "AGENTS.md", User: "{config}/AGENTS.md",
-			AppendFile: "--append-system-prompt", AppendHides: ".pi/APPEND_SYSTEM.md|{config}/APPEND_SYSTEM.md",
+			Parents: true, AppendFile: "--append-system-prompt", AppendHides: ".pi/APPEND_SYSTEM.md|{config}/APPEND_SYSTEM.md",
 		},
 	},
 	{
@@ -481,7 +481,7 @@ var builtin = []Adapter{
 		Config:      []string{"$COPILOT_HOME", "~/.copilot"},
 		Signs:       []string{".github/copilot-instructions.md", ".github/agents"},
 		Model:       Model{Log: LogCopilot, Flags: []string{"--model"}, Settings: []string{"COPILOT_MODEL"}},
-		Skills:      Skills{Project: ".agents/skills", User: "{config}/skills", Shared: true},
+		Skills:      Skills{Project: ".agents/skills", User: "{config}/skills", Shared: true, SharedUnless: "COPILOT_HOME"},
 		Context: Context{
 			Loads: []string{
 				"AGENTS.md", "CLAUDE.md", "GEMINI.md",
@@ -559,6 +559,7 @@ var builtin = []Adapter{
 		Context: Context{
 			Loads:   []string{".agents/rules/*.md", "~/.gemini/GEMINI.md"},
 			Project: ".agents/rules/agentid.md", User: "~/.gemini/GEMINI.md",
+			Header: "---\ntrigger: always_on\n---\n",
 		},
 	},
 	{

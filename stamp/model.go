@@ -21,6 +21,9 @@ const (
 	FromLog     ModelSource = "log"     // the harness's own session log
 	FromFlag    ModelSource = "flag"    // the harness's command line
 	FromSetting ModelSource = "setting" // a variable that it reads, which can be out of date
+
+	// FromPin is reported in place of any of them if AGENTS_MODEL is pinned.
+	FromPin ModelSource = "pin"
 )
 
 func findModel(req *Request, d *registry.Detection, env registry.Lookup, old *record.Record) (string, ModelSource) {
@@ -35,7 +38,9 @@ func findModel(req *Request, d *registry.Detection, env registry.Lookup, old *re
 		case FromLive:
 			model = env.Get(a.Model.Live...)
 		case FromHook:
-			if model = req.HookModel; model == "" && a.ID != "" && !req.Scrub {
+			if req.HookHarness == d.Harness {
+				model = req.HookModel
+			} else if a.ID != "" && !req.Scrub {
 				model = recordedModel(d, env)
 			}
 		case FromLog:

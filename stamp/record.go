@@ -16,6 +16,14 @@ const pathVar = "PATH"
 
 func joinPath(dirs []string) string { return strings.Join(dirs, string(os.PathListSeparator)) }
 
+// Unstamped returns the environment without the values that agentid wrote.
+func (e Env) Unstamped() Env {
+	old := record.Parse(e[RecordVar])
+	env := takeBack(e, &old).clone()
+	delete(env, RecordVar)
+	return env
+}
+
 // takeBack returns env without what the record says agentid wrote.
 func takeBack(env Env, old *record.Record) Env {
 	if old.Empty() {

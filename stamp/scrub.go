@@ -9,13 +9,9 @@ import (
 
 // scrub returns the request's environment as it would be with no agent there.
 func scrub(req *Request) Env {
-	old := record.Parse(req.Env[RecordVar])
-	clean := *req
-	clean.Env, clean.Force = takeBack(req.Env, &old).clone(), false
-	env := clean.Env
-	for _, name := range []string{RecordVar, registry.ShellVar, registry.AIAgentVar} {
-		delete(env, name)
-	}
+	env := req.Env.Unstamped()
+	delete(env, registry.ShellVar)
+	delete(env, registry.AIAgentVar)
 	if req.Force {
 		for _, name := range identityVars {
 			delete(env, name)
@@ -28,7 +24,7 @@ func scrub(req *Request) Env {
 			delete(env, e.Signal)
 		}
 	}
-	host := req.host()
+	host := req.Host()
 	for _, a := range req.Registry.Adapters() {
 		for _, name := range markers(&a, &host) {
 			delete(env, key(name))
@@ -37,7 +33,8 @@ func scrub(req *Request) Env {
 
 	// A process or a file cannot be removed, so a record says to overlook it.
 	var marks []record.Mark
-	for _, e := range req.Registry.Detect(clean.host()).Evidence {
+	host.Lookup = env.Lookup
+	for _, e := range req.Registry.Detect(host).Evidence {
 		if e.Ignored == "" && e.Harness != "" {
 			marks = append(marks, record.Hid(e.Harness))
 		}

@@ -55,8 +55,9 @@ type Request struct {
 	// values. Unless Harness is set too, nothing is stamped.
 	Scrub bool
 
-	// HookModel is the model that a harness's plugin reports for this command.
-	HookModel string
+	// HookModel is the model that the plugin of HookHarness reports for this
+	// command. It counts if that harness is the one driving.
+	HookHarness, HookModel string
 
 	// Args are the arguments that Harness is about to be started with.
 	Args []string
@@ -136,12 +137,19 @@ func Resolve(req Request) (Result, error) {
 		}
 	}
 	d.seal(&result.Identity)
+	if d.pinned(ModelVar) {
+		result.Model, result.ModelSource = d.env[ModelVar], FromPin
+	}
+	if d.pinned(VendorVar) {
+		result.Vendor = d.env[VendorVar]
+	}
 	slices.Sort(d.pins)
 	result.Changes, result.Pins = diff(result.before, d.env, d.ours), slices.Compact(d.pins)
 	return result, nil
 }
 
-func (req *Request) host() registry.Host {
+// Host returns what detection is told of the process.
+func (req *Request) Host() registry.Host {
 	return registry.Host{
 		Lookup:     req.Env.Lookup,
 		NoTerminal: req.NoTerminal,
@@ -153,8 +161,8 @@ func (req *Request) host() registry.Host {
 
 func identify(req *Request, inherited registry.Lookup, old *record.Record) (id Identity, err error) {
 	if req.Harness == "" {
-		id.Detection = req.Registry.Detect(req.host())
-	} else if id.Detection, err = req.Registry.Assume(req.Harness, req.host()); err != nil {
+		id.Detection = req.Registry.Detect(req.Host())
+	} else if id.Detection, err = req.Registry.Assume(req.Harness, req.Host()); err != nil {
 		return id, err
 	}
 	if id.Harness != "" {

@@ -1,0 +1,29 @@
+package hooks
+
+import (
+	"cmp"
+
+	"github.com/tidwall/gjson"
+)
+
+// Built from reports of Antigravity's documents, and never run. It has no event
+// for the start of a session, so the first call to the model stands for one.
+// Its PreToolUse must answer a permission question, and so is not used.
+var antigravity = route{
+	name:  "antigravity",
+	how:   "shell start-up files, and a hook",
+	shell: true,
+	parts: func(s *site) []part {
+		h := handler{Type: "command", Command: s.command(cmd), Timeout: timeout}
+		return []part{{file: s.path("{config}/hooks.json"), editor: &entry{
+			site: s, keys: []string{"agentid", "PreInvocation"}, value: h, field: "command", command: h.Command,
+		}}}
+	},
+	run: func(c *call) (reply string, err error) {
+		err = c.record(c.text("conversationId"), c.text("modelName"))
+		if gjson.GetBytes(c.payload, "invocationNum").Raw == "0" {
+			reply = c.reply(`{"injectSteps":[{"ephemeralMessage":%s}]}`, c.text("workspacePaths.0"))
+		}
+		return cmp.Or(reply, "{}\n"), err
+	},
+}

@@ -1,0 +1,33 @@
+package hooks
+
+import "strings"
+
+// Built from Cursor's documents, and never run. What its sessionStart hook sets
+// reaches only other hooks, so commands take the shell route. Neither event is
+// one that asks for permission.
+var cursor = route{
+	name:  "cursor",
+	how:   "shell start-up files, and hooks",
+	shell: true,
+	parts: func(s *site) (parts []part) {
+		h := handler{Command: s.command(powerShell), Timeout: timeout}
+		for _, event := range []string{"sessionStart", "beforeSubmitPrompt"} {
+			parts = append(parts, part{file: s.path("{config}/hooks.json"), editor: &entry{
+				site: s, keys: []string{"hooks", event}, value: h, field: "command", command: h.Command, versioned: true,
+			}})
+		}
+		return parts
+	},
+	run: func(c *call) (string, error) {
+		err := c.record(c.text("conversation_id", "session_id"), c.text("model_id", "model"))
+		if c.text("hook_event_name") != "sessionStart" {
+			return "", err
+		}
+		// A user's hook runs in ~/.cursor. On Windows the root reads "/C:/project".
+		root := c.text("workspace_roots.0")
+		if strings.Index(root, ":") == 2 {
+			root = root[1:]
+		}
+		return c.reply(`{"additional_context":%s}`, root), err
+	},
+}

@@ -1,0 +1,70 @@
+package hooks
+
+import (
+	"slices"
+
+	"github.com/agentid/agentid/registry"
+	"github.com/agentid/agentid/shells"
+)
+
+// A gate is the test by which a start-up file decides, with no process, whether
+// to run agentid. It only asks which variables are set; who is driving is still
+// decided in Go.
+type gate struct {
+	always   []string // any of these opens it
+	doubtful []string // any of these opens it, without a terminal
+
+	// The values of all three lists are kept in AGENTID_SHELL. While they stay
+	// the same, a shell is a child of a command that is stamped already.
+	changing []string
+}
+
+func newGate(adapters ...registry.Adapter) (g gate) {
+	add := func(list *[]string, names ...string) {
+		for _, name := range names {
+			if shells.CheckName(name) == nil && !slices.Contains(slices.Concat(g.always, g.doubtful, g.changing), name) {
+				*list = append(*list, name)
+			}
+		}
+	}
+	for _, a := range adapters {
+		for _, c := range a.Strong {
+			if c.Type == registry.EnvTrue || c.Type == registry.EnvSet {
+				add(&g.always, c.Name)
+			}
+		}
+	}
+	for _, a := range adapters {
+		for _, c := range slices.Concat(a.Strong, a.Weak) {
+			add(&g.doubtful, witnesses(&c)...)
+		}
+	}
+	for _, a := range adapters {
+		add(&g.changing, slices.Concat(a.SessionVars, a.Model.Live)...)
+	}
+	return g
+}
+
+// witnesses returns variables of which one must be set for a condition to hold,
+// unless those are ones that every person has.
+func witnesses(c *registry.Condition) (names []string) {
+	switch c.Type {
+	case registry.AllOf:
+		if len(c.Conditions) > 0 {
+			names = witnesses(&c.Conditions[0])
+		}
+	case registry.AnyOf:
+		for i := range c.Conditions {
+			names = append(names, witnesses(&c.Conditions[i])...)
+		}
+	default:
+		for leaf := range c.Variables() {
+			switch leaf.Name {
+			case "HOME", "PATH", "SHELL", "USER", "PAGER", "PS1", "PROMPT_COMMAND", "TERM_PROGRAM", "AWS_EXECUTION_ENV":
+			default:
+				names = append(names, leaf.Name)
+			}
+		}
+	}
+	return names
+}

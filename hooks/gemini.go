@@ -1,0 +1,41 @@
+package hooks
+
+import (
+	"slices"
+
+	"github.com/agentid/agentid/internal/state"
+	"github.com/agentid/agentid/registry"
+)
+
+// Gemini CLI passes an inherited BASH_ENV on. Its .gemini/.env could set one
+// too, but creating that file hides the user's own .env.
+var gemini = route{
+	name:  "gemini-cli",
+	how:   "shell start-up files, and hooks",
+	shell: true,
+	parts: func(s *site) []part {
+		file, h := s.path("{config}/settings.json"), handler{Command: s.commandFor(powerShell), Timeout: timeout * 1000}
+		return []part{s.grouped(file, "SessionStart", "", h), s.grouped(file, "BeforeModel", "", h)}
+	},
+	check: func(s *site) []Problem {
+		return disabledBy(s, s.path("{config}/settings.json"), 'f', "hooksConfig", "enabled")
+	},
+	run: runGemini,
+}
+
+func runGemini(c *call) (string, error) {
+	switch c.text("hook_event_name") {
+	case "SessionStart":
+		return c.sessionStart(), nil
+	case "BeforeModel":
+		// Its commands get no session id, but share this parent with its hooks.
+		if c.Ancestry == nil {
+			return "", nil
+		}
+		parents := c.Ancestry().Processes
+		if i := slices.IndexFunc(parents, func(p registry.Process) bool { return p.Is(c.adapter.Processes...) }); i >= 0 {
+			return "", c.record(state.ProcessKey(&parents[i]), c.text("llm_request.model"))
+		}
+	}
+	return "", nil
+}

@@ -1,0 +1,166 @@
+package hooks
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentid/agentid/registry"
+	"github.com/agentid/agentid/shells"
+)
+
+// The shell route is a script for each family of shells, and a line in each
+// start-up file that reads it. Every script also exports BASH_ENV, the only way
+// into the non-interactive bash that most harnesses run.
+var (
+	//go:embed scripts/env.sh
+	envSh string
+	//go:embed scripts/bash-env.sh
+	bashEnvSh string
+	//go:embed scripts/env.fish
+	envFish string
+	//go:embed scripts/env.ps1
+	envPS1 string
+)
+
+// wrappers match the commands with which Claude Code and Codex take a snapshot of
+// a shell, and restore it. A stamp in there would be replayed over later ones.
+const wrappers = `*SNAPSHOT_FILE=* | *__CODEX_SNAPSHOT* | *'# Snapshot file'*`
+
+func shellParts(s *site) []part {
+	return sharedParts(s, scriptParts, bashParts, zshParts, fishParts, powerShellParts)
+}
+
+func sharedParts(s *site, lists ...func(*site) []part) (parts []part) {
+	for _, list := range lists {
+		parts = append(parts, list(s)...)
+	}
+	for i := range parts {
+		parts[i].shared = true
+	}
+	return parts
+}
+
+// script returns the path of a script. They are code, so not in the state folder.
+func script(s *site, name string) string {
+	return s.path("$XDG_DATA_HOME/agentid/"+name, "~/.local/share/agentid/"+name)
+}
+
+// bashEnv returns the value for BASH_ENV, which bash expands before use.
+func bashEnv(s *site) string {
+	return shells.EscapeDoubleQuoted(s.withSlashes(script(s, "bash-env.sh")))
+}
+
+func shellLoaded(s *site) bool { return s.Lookup.Get("BASH_ENV") == bashEnv(s) }
+
+// render fills in a script. variable is how its shell expands a name.
+func render(s *site, text, variable string, quote func(string) string) generated {
+	g := newGate(s.registry().Adapters()...)
+	expand := func(names ...string) string {
+		var b strings.Builder
+		for _, name := range names {
+			fmt.Fprintf(&b, variable, name)
+		}
+		return b.String()
+	}
+	return generated(fill(text,
+		"ALWAYS", expand(append(g.always, registry.AIAgentVar)...),
+		"DOUBTFUL", expand(g.doubtful...),
+		"CHANGING", expand(g.changing...),
+		"PROGRAM", quote(s.programWithSlashes()),
+		"BASH_ENV", quote(bashEnv(s)),
+		"ENV_SH", quote(s.withSlashes(script(s, "env.sh"))),
+		"WRAPPERS", wrappers,
+		"CLAUDE_EVAL", quote(claudeEval),
+	))
+}
+
+func scriptParts(s *site) []part {
+	return []part{
+		{file: script(s, "env.sh"), editor: render(s, envSh, "${%s-}", shells.QuotePOSIX)},
+		{file: script(s, "bash-env.sh"), editor: render(s, bashEnvSh, "${%s-}", shells.QuotePOSIX)},
+	}
+}
+
+// uses reports whether the user has a shell, by its program or one of its files.
+func uses(s *site, shell string, files ...string) bool {
+	return s.everyShell || s.onPath(shell) || filepath.Base(s.Lookup.Get("SHELL")) == shell || slices.ContainsFunc(files, exists)
+}
+
+func sourceBlock(s *site) block {
+	path := shells.QuotePOSIX(s.withSlashes(script(s, "env.sh")))
+	return block{Name: "shell", Body: "if [ -r " + path + " ]; then . " + path + "; fi\n", Exact: true}
+}
+
+func bashParts(s *site) (parts []part) {
+	rc := s.path("~/.bashrc")
+	if s.windows() && !uses(s, "bash", rc) {
+		return nil
+	}
+	// A bash whose input is a socket reads .bashrc instead of BASH_ENV, and most
+	// .bashrc files return at once unless the shell is interactive.
+	last := sourceBlock(s)
+	first := block{Name: "shell-first", Body: "case $- in *i*) ;; *) " + strings.TrimSpace(last.Body) + " ;; esac\n", Exact: true, Top: true}
+	parts = []part{{file: rc, editor: last}, {file: rc, editor: first}}
+
+	// A login shell reads the first of these. Making one would hide the others.
+	for i, name := range []string{"~/.bash_profile", "~/.bash_login", "~/.profile"} {
+		if path := s.path(name); s.everyShell || exists(path) || i == 2 {
+			if parts = append(parts, part{file: path, editor: last}); !s.everyShell {
+				break
+			}
+		}
+	}
+	return parts
+}
+
+func zshParts(s *site) (parts []part) {
+	// ZDOTDIR is often set in ~/.zshenv, which the first zsh still reads.
+	for _, file := range slices.Compact([]string{s.path("~/.zshenv"), s.path("$ZDOTDIR/.zshenv", "~/.zshenv")}) {
+		if uses(s, "zsh", file, filepath.Join(filepath.Dir(file), ".zshrc")) {
+			parts = append(parts, part{file: file, editor: sourceBlock(s)})
+		}
+	}
+	return parts
+}
+
+func fishParts(s *site) []part {
+	dir := s.path("$XDG_CONFIG_HOME/fish", "~/.config/fish")
+	if !uses(s, "fish", dir) {
+		return nil
+	}
+	// Last of conf.d, in case another file there sets BASH_ENV.
+	return []part{{file: filepath.Join(dir, "conf.d", "zz-agentid.fish"), editor: render(s, envFish, "$%s", shells.QuoteFish)}}
+}
+
+func powerShellParts(s *site) (parts []part) {
+	dir := s.path("$XDG_CONFIG_HOME/powershell", "~/.config/powershell")
+	var dirs []string
+	if s.windows() {
+		documents := cmp.Or(s.Documents, s.path("~/Documents"))
+		dir = filepath.Join(documents, "PowerShell")
+		// Windows PowerShell refuses to run scripts by default, so a new profile
+		// would be an error at every start. An old one shows that it may.
+		old := filepath.Join(documents, "WindowsPowerShell")
+		if s.everyShell || exists(filepath.Join(old, "profile.ps1")) || exists(filepath.Join(old, "Microsoft.PowerShell_profile.ps1")) {
+			dirs = append(dirs, old)
+		}
+	}
+	if uses(s, "pwsh", dir) {
+		dirs = append(dirs, dir)
+	}
+	if len(dirs) == 0 {
+		return nil
+	}
+	path := script(s, "env.ps1")
+	quoted := shells.QuotePowerShell(path)
+	parts = []part{{file: path, editor: render(s, envPS1, "${env:%s}", shells.QuotePowerShell)}}
+	for _, dir := range dirs {
+		body := "if (Test-Path -LiteralPath " + quoted + ") { & " + quoted + " }\n"
+		parts = append(parts, part{file: filepath.Join(dir, "profile.ps1"), editor: block{Name: "shell", Body: body}})
+	}
+	return parts
+}

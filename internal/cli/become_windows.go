@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/windows"
+
+	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/stamp"
+)
+
+// become runs a program in this console and takes on its exit status, since
+// Windows cannot replace a process.
+func (a *app) become(path string, argv []string, env stamp.Env) error {
+	cmd := &exec.Cmd{Path: path, Args: argv, Env: env.List(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	// npm installs each harness as a batch file, whose arguments cmd.exe reads anew.
+	if ext := strings.ToLower(filepath.Ext(path)); ext == ".cmd" || ext == ".bat" {
+		line, err := batchCommandLine(path, argv[1:])
+		system, errSystem := windows.GetSystemDirectory()
+		if err = errors.Join(err, errSystem); err != nil {
+			return fault.In(path, err)
+		}
+		cmd.Path, cmd.SysProcAttr = filepath.Join(system, "cmd.exe"), &syscall.SysProcAttr{CmdLine: line}
+	}
+	// The console sends Ctrl-C to the program as well; it decides what that means.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	err := cmd.Run()
+	if cmd.ProcessState == nil {
+		return fault.In(path, err)
+	}
+	a.status = cmd.ProcessState.ExitCode()
+	return nil
+}
+
+// documentsFolder may have been moved, to OneDrive for one.
+func documentsFolder() string {
+	path, _ := windows.KnownFolderPath(windows.FOLDERID_Documents, 0)
+	return path
+}

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/store"
+	"github.com/agentid/agentid/registry"
+	"github.com/agentid/agentid/stamp"
+)
+
+// What "detect --explain" and "doctor" say is by name, never by value.
+
+func describe(by registry.Basis) string {
+	return map[registry.Basis]string{
+		registry.ByPin:         "a pin",
+		registry.ByDeclaration: "a declaration",
+		registry.ByStamp:       "agentid's own stamp",
+		registry.ByStrong:      "a strong marker",
+		registry.ByAgent:       "its name in AGENT",
+		registry.ByWeak:        "a weak marker",
+		registry.ByUnnamed:     "the sign of an agent with no name",
+	}[by]
+}
+
+func explain(id *stamp.Identity) (rows [][]string) {
+	add := func(label, text string) {
+		if text != "" {
+			rows = append(rows, []string{label, text})
+		}
+	}
+	if id.Agent {
+		add("harness", cmp.Or(id.Harness, "unknown")+", by "+describe(id.By))
+	} else {
+		add("harness", "none found (which does not prove a person: some agents leave no trace)")
+	}
+	add("vendor", id.Vendor)
+	if id.Model != "" {
+		add("model", id.Model+" (source: "+string(id.ModelSource)+")")
+	}
+	add("version", id.Version)
+	add("session", id.Session)
+	if len(id.Chain) > 1 {
+		add("chain", strings.Join(id.Chain, " inside "))
+	}
+	for _, e := range id.Evidence {
+		switch {
+		case e.Ignored != "":
+			add("ignored", e.Signal+": "+e.Ignored)
+		case e.Harness == id.Harness:
+			add("matched", e.Signal+": "+describe(e.Kind))
+		default:
+			add("outranked", e.Signal+": "+describe(e.Kind)+strings.TrimSuffix(", for "+e.Harness, ", for "))
+		}
+	}
+	return rows
+}
+
+// unmatchedRows lists the variables that a rule reads, and that are set, but
+// that do not make any rule hold.
+func (a *app) unmatchedRows(id *stamp.Identity) (rows [][]string) {
+	var counted, set []string
+	for _, adapter := range a.registry().Adapters() {
+		if slices.ContainsFunc(id.Evidence, func(e registry.Evidence) bool { return e.Harness == adapter.ID }) {
+			counted = append(counted, adapter.Vars()...)
+		}
+		set = append(set, adapter.Vars()...)
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(set))) {
+		if os.Getenv(name) != "" && !slices.Contains(counted, name) {
+			rows = append(rows, []string{"ignored", name + ": is off, or not evidence by itself"})
+		}
+	}
+	return rows
+}
+
+// A layerState is what becomes of one layer.
+type layerState struct {
+	File    string `json:"file"`
+	Applies bool   `json:"applies"`
+	Broken  bool   `json:"broken"`
+	Why     string `json:"why,omitempty"`
+	Fix     string `json:"fix,omitempty"`
+}
+
+// layerStates tries the layers on this process, and also returns the pins.
+func (a *app) layerStates() (states []layerState, result stamp.Result) {
+	files := a.store.Layers(a.registry())
+	req := a.request()
+	req.Layers = func() (layers []stamp.Layer) {
+		for _, file := range files {
+			if file.Err == nil {
+				layers = append(layers, file.Layer)
+			}
+		}
+		return layers
+	}
+	result, _ = stamp.Resolve(req)
+	for _, file := range files {
+		for _, err := range result.Skipped {
+			if at := (*fault.Error)(nil); errors.As(err, &at) && at.Path == file.File {
+				file.Err = err
+			}
+		}
+		state := layerState{File: file.File, Applies: file.Err == nil}
+		if file.Err != nil {
+			state.Why, state.Fix = file.Err.Error(), fault.Hint(file.Err)
+			state.Broken = !errors.Is(file.Err, store.ErrUntrusted)
+		}
+		states = append(states, state)
+	}
+	return states, result
+}
+
+func (s *layerState) summary(agent bool) string {
+	switch {
+	case !s.Applies:
+		return s.Why
+	case agent:
+		return s.File + ": applies"
+	}
+	return s.File + ": applies when an agent is driving"
+}
+
+func (a *app) layerRows() (rows [][]string) {
+	states, result := a.layerStates()
+	if len(result.Pins) > 0 {
+		rows = append(rows, []string{"pinned", strings.Join(result.Pins, ", ")})
+	}
+	for _, state := range states {
+		rows = append(rows, []string{"layer", state.summary(result.Agent)})
+	}
+	return rows
+}

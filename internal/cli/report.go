@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/agentid/agentid/internal/edit"
+	"github.com/agentid/agentid/internal/fault"
+)
+
+// Messages are lower case with no full stop: "agentid: PATH:LINE: cause", and
+// then a hint that names the likely fix. They all go to standard error.
+
+type usageError struct{ error }
+
+func usage(format string, args ...any) *fault.Error {
+	return &fault.Error{Err: usageError{fmt.Errorf(format, args...)}}
+}
+
+// fail reports errors and sets the exit status. Nil ones are passed over.
+func (a *app) fail(errs ...error) {
+	for _, err := range errs {
+		if errors.As(err, new(usageError)) {
+			a.status = exitUsage
+		} else if err != nil {
+			a.status = max(a.status, exitFailure)
+		}
+		a.notice(err)
+	}
+}
+
+// notice reports errors and leaves the exit status alone.
+func (a *app) notice(errs ...error) {
+	for _, err := range errs {
+		if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only a direct join is a list
+			a.notice(joined.Unwrap()...)
+		} else if err != nil && !a.silent {
+			message := "agentid: " + printable(err.Error()) + "\n"
+			if hint := fault.Hint(err); hint != "" {
+				message += "agentid: hint: " + printable(hint) + "\n"
+			}
+			_, _ = io.WriteString(os.Stderr, message)
+		}
+	}
+}
+
+// printable spells out the characters by which a file could drive the terminal,
+// or hide a line from the person reading it.
+func printable(s string) string {
+	var b strings.Builder
+	for _, r := range s {
+		if unicode.IsGraphic(r) || r == '\n' || r == '\t' {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return b.String()
+}
+
+func (a *app) printf(format string, args ...any) { fmt.Fprintf(&a.out, format, args...) }
+
+func (a *app) printJSON(v any) error {
+	e := json.NewEncoder(&a.out)
+	e.SetEscapeHTML(false)
+	e.SetIndent("", "  ")
+	return e.Encode(v)
+}
+
+func (a *app) printTable(rows [][]string) {
+	var b strings.Builder
+	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(w, printable(strings.Join(row, "\t")))
+	}
+	_ = w.Flush() // into memory
+	for line := range strings.Lines(b.String()) {
+		a.printf("%s\n", strings.TrimRight(line, " \n"))
+	}
+}
+
+// printChanges says which files changed or, for a dry run, shows how they would.
+func (a *app) printChanges(changes []edit.Change, dryRun bool) {
+	for _, c := range changes {
+		from, to, verb := c.Path, c.Path, "changed"
+		if c.Created {
+			from, verb = "/dev/null", "created"
+		} else if c.Removed {
+			to, verb = "/dev/null", "removed"
+		}
+		if dryRun {
+			a.printf("%s", udiff.Unified(from, to, c.Before, c.After))
+		} else {
+			a.printf("%s %s\n", verb, c.Path)
+		}
+	}
+}

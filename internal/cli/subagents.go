@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/agentid/agentid/internal/subagents"
+)
+
+func (a *app) subagentsCommand() *cli.Command {
+	const example = "agentid subagents convert --to gemini --out .gemini/agents .agents/agents"
+	return &cli.Command{
+		Name:        "subagents",
+		Usage:       "convert subagents between harnesses",
+		Description: about("The source is Claude Code's Markdown, or the ecc.agent-ir.v1 JSON.", example),
+		Subcommands: []*cli.Command{{
+			Name:      "convert",
+			Usage:     "convert files, or folders of them",
+			UsageText: "agentid subagents convert --to ir|NAME [--out DIR] [--allow-wider] PATH...",
+			Description: about("Checks every input before it writes, and never overwrites a file that it did not\ngenerate. One input with no --out is printed.",
+				example, "agentid subagents convert --to ir reviewer.md"),
+			Flags: []cli.Flag{
+				stringFlag("to", "`NAME` is a harness, or ir"),
+				stringFlag("out", "write the files into `DIR`"),
+				boolFlag("allow-wider", "convert even if an agent would gain powers"),
+			},
+			Action: a.convert,
+		}},
+	}
+}
+
+// conversionTargets lists what --to takes.
+func (a *app) conversionTargets() []string {
+	names := []string{subagents.IR}
+	for _, adapter := range a.registry().Adapters() {
+		if adapter.Subagents.Format != "" {
+			names = append(names, adapter.ID)
+		}
+	}
+	return names
+}
+
+func (a *app) convert(c *cli.Context) error {
+	paths, err := a.arguments(c, 1, -1)
+	if err != nil {
+		return err
+	}
+	o := subagents.Options{Format: strings.ToLower(c.String("to")), Out: c.String("out"), AllowWider: c.Bool("allow-wider")}
+	var folder string
+	if o.Format != subagents.IR && o.Format != "" {
+		adapter, err := a.find(o.Format)
+		if err != nil {
+			return err
+		}
+		o.Format, folder = adapter.Subagents.Format, adapter.Subagents.Project
+	}
+	if !subagents.Known(o.Format) {
+		return usage("--to needs a harness that has subagents").Try("use one of: %s", strings.Join(a.conversionTargets(), ", "))
+	}
+	files, notes, err := subagents.Convert(paths, o)
+	if err == nil && o.Out == "" && len(files) > 1 {
+		return usage("%d subagents need a folder to go in", len(files)).Try("add: --out %s", cmp.Or(folder, "DIR"))
+	}
+	if a.notice(notes...); err != nil {
+		return err
+	}
+	if o.Out == "" {
+		a.out.WriteString(files[0].Text)
+		return nil
+	}
+	changes, err := subagents.Write(o.Out, files)
+	if a.printChanges(changes, false); len(changes) == 0 && err == nil {
+		a.printf("nothing to change\n")
+	}
+	return err
+}

@@ -1,0 +1,166 @@
+package edit
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/textfile"
+)
+
+// A Block is a run of lines between two marker comments that carry its name.
+type Block struct {
+	Name string
+	Body string // whole lines
+
+	Markdown bool // the markers are HTML comments, and mean nothing in a code fence
+	Top      bool // a new block goes first in the file, not last
+	Exact    bool // it keeps LF line ends even in a CRLF file, as sh needs
+}
+
+// ErrMarker is returned for a body that holds a marker line of its own.
+var ErrMarker = errors.New("holds a line that would be taken for agentid's marker")
+
+const noteUnterminated = "unterminated"
+
+func (b *Block) marker(word string) string {
+	if b.Markdown {
+		return "<!-- agentid:" + word + " " + b.Name + " -->"
+	}
+	return "# agentid:" + word + " " + b.Name
+}
+
+// A Span is a block's place in a text, markers included.
+type Span struct {
+	Name       string
+	Start, End int
+	Body       string
+}
+
+// parseMarker reads a line that is a marker and nothing else.
+func parseMarker(line string, markdown bool) (word, name string) {
+	prefix, suffix := "# agentid:", ""
+	if markdown {
+		prefix, suffix = "<!-- agentid:", " -->"
+	}
+	line, ok := strings.CutPrefix(strings.TrimRight(line, " \t\r\n"), prefix)
+	line, ok2 := strings.CutSuffix(line, suffix)
+	if word, name, _ = strings.Cut(line, " "); ok && ok2 && name != "" && (word == "begin" || word == "end") {
+		return word, name
+	}
+	return "", ""
+}
+
+// hasMarker reports whether text holds a line that is a marker.
+func hasMarker(text string, markdown bool) bool {
+	for line := range strings.Lines(text) {
+		if word, _ := parseMarker(line, markdown); word != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// Blocks returns the blocks of a text. It fails if one has lost a marker, since
+// there is then no telling where the user's lines start.
+func Blocks(path, text string, markdown bool) (spans []Span, err error) {
+	var open *Span
+	var bodyStart int
+	var fences Fences
+	for at := 0; at < len(text); {
+		line := lineAt(text, at)
+		word, name := parseMarker(line, markdown)
+		switch {
+		case open == nil && word == "begin":
+			open, bodyStart = &Span{Name: name, Start: at}, at+len(line)
+		case open != nil && word == "end" && name == open.Name:
+			open.End, open.Body = at+len(line), text[bodyStart:at]
+			spans, open = append(spans, *open), nil
+		case word != "" && open == nil:
+			return nil, lostMarker(path, text, at)
+		case word != "":
+			return nil, lostMarker(path, text, open.Start)
+		case open == nil && markdown:
+			line = text[at:fences.Skip(text, at)]
+		}
+		at += len(line)
+	}
+	if open != nil {
+		return nil, lostMarker(path, text, open.Start)
+	}
+	return spans, nil
+}
+
+func lostMarker(path, text string, at int) error {
+	return fault.At(path, textfile.Line(text, at), "this agentid marker has lost its partner").Try("put the other marker back, or delete what is left of the block")
+}
+
+func lineAt(text string, at int) string {
+	if n := strings.IndexByte(text[at:], '\n'); n >= 0 {
+		return text[at : at+n+1]
+	}
+	return text[at:]
+}
+
+func (d *Doc) spans(b *Block) ([]Span, error) {
+	spans, err := Blocks(d.Path, d.Text, b.Markdown)
+	return slices.DeleteFunc(spans, func(s Span) bool { return s.Name != b.Name }), err
+}
+
+// HasBlock reports whether the file has a block of b's name.
+func (d *Doc) HasBlock(b Block) bool {
+	spans, _ := d.spans(&b)
+	return len(spans) > 0
+}
+
+// SetBlock makes b the file's one block of its name. An existing one is replaced
+// where it is.
+func (d *Doc) SetBlock(b Block) error {
+	if hasMarker(b.Body, b.Markdown) {
+		return fault.In(d.Path, ErrMarker)
+	}
+	spans, err := d.spans(&b)
+	if err != nil {
+		return err
+	}
+	newline := d.newline()
+	if b.Exact {
+		newline = "\n"
+	}
+	text := strings.ReplaceAll(b.marker("begin")+"\n"+b.Body+b.marker("end")+"\n", "\n", newline)
+	switch {
+	case len(spans) > 0:
+		for _, s := range slices.Backward(spans[1:]) {
+			d.splice(s.Start, s.End, "")
+		}
+		d.splice(spans[0].Start, spans[0].End, text)
+	case b.Top:
+		at := 0
+		if strings.HasPrefix(d.Text, "#!") {
+			at = strings.IndexByte(d.Text, '\n') + 1
+		}
+		d.splice(at, at, text)
+	default:
+		if d.Text != "" && !strings.HasSuffix(d.Text, "\n") {
+			d.notes[noteUnterminated] = newline
+			d.Text += newline
+		}
+		d.Text += text
+	}
+	return nil
+}
+
+// RemoveBlock removes every block of b's name.
+func (d *Doc) RemoveBlock(b Block) error {
+	spans, err := d.spans(&b)
+	for _, s := range slices.Backward(spans) {
+		last := s.End == len(d.Text)
+		d.splice(s.Start, s.End, "")
+		if rest, _ := Blocks("", d.Text, b.Markdown); last && (len(rest) == 0 || rest[len(rest)-1].End < len(d.Text)) {
+			newline, _ := d.take(noteUnterminated)
+			d.Text = strings.TrimSuffix(d.Text, newline)
+		}
+	}
+	return err
+}

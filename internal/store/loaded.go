@@ -1,0 +1,162 @@
+package store
+
+import (
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentid/agentid/internal/edit"
+	"github.com/agentid/agentid/internal/textfile"
+	"github.com/agentid/agentid/registry"
+)
+
+const (
+	maxIncludeDepth = 5 // as in Claude Code and Gemini CLI
+	maxLoaded       = 1000
+)
+
+// loaded is what a harness reads by itself.
+type loaded struct {
+	store   *Store
+	adapter *registry.Adapter
+	ignore  string // a file whose blocks are about to be rewritten
+
+	files  []fs.FileInfo
+	blocks []edit.Span
+}
+
+// notLoaded drops each source that the harness reads anyway: by its own name,
+// through a link or an include, or as an up-to-date copy in a block.
+func (s *Store) notLoaded(a *registry.Adapter, sources []Source, ignore string) []Source {
+	if len(sources) == 0 {
+		return nil
+	}
+	l := loaded{store: s, adapter: a, ignore: ignore}
+	for _, entry := range a.Context.Loads {
+		for _, dir := range s.foldersFor(a, entry) {
+			for _, path := range s.resolveEntry(a, entry, dir) {
+				l.visit(path, 0)
+			}
+		}
+	}
+	return slices.DeleteFunc(sources, func(src Source) bool {
+		info, _ := os.Stat(src.Path)
+		return l.has(info) || src.Scope == registry.ScopeProject && slices.ContainsFunc(l.blocks, func(b edit.Span) bool {
+			return b.Name == src.blockName() && b.Body == src.Text+"\n"
+		})
+	})
+}
+
+// foldersFor returns the folders in which a harness looks for an entry of Loads.
+func (s *Store) foldersFor(a *registry.Adapter, entry string) (dirs []string) {
+	root, err := s.Root()
+	if err != nil || strings.IndexAny(entry, "{~$") == 0 {
+		return []string{s.dir}
+	}
+	for dir := s.dir; ; dir = filepath.Dir(dir) {
+		if dirs = append(dirs, dir); dir == filepath.Dir(dir) || dir == root && !a.Context.Parents {
+			return dirs
+		}
+	}
+}
+
+// resolveEntry returns the files that an entry of Loads stands for in a folder.
+func (s *Store) resolveEntry(a *registry.Adapter, entry, dir string) (paths []string) {
+	for choice := range strings.SplitSeq(entry, "|") {
+		path, err := s.resolve(a, choice, dir)
+		switch parent, pattern := filepath.Split(path); {
+		case err != nil:
+		case strings.Contains(pattern, "*"):
+			for _, file := range list(parent) {
+				if ok, _ := filepath.Match(pattern, file.Name()); ok {
+					paths = append(paths, parent+file.Name())
+				}
+			}
+		case exists(path):
+			return []string{path}
+		}
+	}
+	return paths
+}
+
+// resolve makes one of an adapter's paths absolute.
+func (s *Store) resolve(a *registry.Adapter, path, dir string) (string, error) {
+	path, err := a.Path(path, s.lookup)
+	if err == nil && !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	return path, err
+}
+
+func (l *loaded) has(info fs.FileInfo) bool {
+	return slices.ContainsFunc(l.files, func(other fs.FileInfo) bool { return os.SameFile(info, other) })
+}
+
+func (l *loaded) visit(path string, depth int) {
+	info, err := os.Stat(path)
+	if err != nil || len(l.files) >= maxLoaded || l.has(info) {
+		return
+	}
+	l.files = append(l.files, info)
+	data, _ := textfile.Read(path, textfile.MaxSettings)
+	text, _ := textfile.Decode(path, data)
+	if own, blocks := withoutBlocks(text); sameFile(path, l.ignore) {
+		text = own
+	} else {
+		l.blocks = append(l.blocks, blocks...)
+	}
+	if !l.adapter.Context.Includes || depth == maxIncludeDepth {
+		return
+	}
+	for include := range includes(text) {
+		if strings.HasPrefix(include, "~/") {
+			include, _ = l.store.lookup.Path(include)
+		} else if !filepath.IsAbs(include) {
+			include = filepath.Join(filepath.Dir(path), include)
+		}
+		l.visit(include, depth+1)
+	}
+}
+
+// includes yields the path of each "@path" in Markdown, outside code. A space in
+// one is written "\ ".
+func includes(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		var fences edit.Fences
+		for at := 0; at < len(text); {
+			end := fences.Skip(text, at)
+			line := strings.TrimSuffix(text[at:end], "\n")
+			if at = end; strings.Contains(line, "\n") || !strings.Contains(line, "@") {
+				continue
+			}
+			for i, prose := range strings.Split(strings.ReplaceAll(line, `\ `, "\x00"), "`") {
+				for word := range strings.FieldsSeq(prose) {
+					if i%2 == 0 && len(word) > 1 && word[0] == '@' && !yield(strings.ReplaceAll(word[1:], "\x00", " ")) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// Hidden returns the file that a harness stops reading when it is given its
+// append flag, so that the caller can pass that along too.
+func (s *Store) Hidden(a *registry.Adapter) (sources []Source) {
+	if a.Context.AppendHides == "" {
+		return nil
+	}
+	config, _ := s.lookup.Path(a.Config...)
+	for _, path := range s.resolveEntry(a, a.Context.AppendHides, s.dir) {
+		if filepath.Dir(path) != config && !edit.Within(s.dir, path) {
+			continue
+		}
+		if text, _ := textfile.ReadSource(path); strings.TrimSpace(text) != "" {
+			sources = append(sources, Source{Path: path, Text: strings.TrimSpace(text)})
+		}
+	}
+	return sources
+}

@@ -1,0 +1,13 @@
+// Command agentid finds out which AI coding harness is driving a process, and
+// with which model, and says so in the environment.
+package main
+
+import (
+	"os"
+
+	"github.com/agentid/agentid/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Main(cli.Parents))
+}
