@@ -1,7 +1,16 @@
 package hooks
 
-// Copilot CLI strips an inherited BASH_ENV, but at start it runs the login
-// profile and keeps what that exports. The hook only delivers context.
+import (
+	"strings"
+
+	"github.com/agentid/agentid/internal/state"
+	"github.com/agentid/agentid/shells"
+)
+
+// Copilot CLI gives its commands no start-up file and no BASH_ENV. But it runs
+// the login profile once, in the home folder, and keeps what that exports. So
+// its commands are stamped once a process, for the session and the folder that
+// its sessionStart hook has noted.
 var copilot = route{
 	name:  "copilot",
 	how:   "shell start-up files, and a hook",
@@ -14,12 +23,35 @@ var copilot = route{
 		}
 		return []part{{file: s.path("{config}/hooks/agentid.json"), editor: e}}
 	},
-	run: func(c *call) (string, error) {
-		if !c.has("source") || c.resumed() {
-			return "", nil
+	run: runCopilot,
+}
+
+func runCopilot(c *call) (string, error) {
+	dir, err := state.Find(c.Lookup)
+	if err != nil {
+		return "", err
+	}
+	notes, key := dir.Sessions(c.adapter.ID), "start-"+c.processKey()
+	if dialect, ok := shells.Find(c.text("login")); ok && c.Changes != nil {
+		session, cwd, _ := strings.Cut(notes.Get(key), " ")
+		changes := c.Changes(Command{Dir: cwd, Markers: []shells.Change{
+			{Name: "COPILOT_CLI", Value: "1"}, {Name: "COPILOT_AGENT_SESSION_ID", Value: session},
+		}})
+		for i := range changes {
+			changes[i].Unset = false // it would not see that; it does see an empty value
 		}
-		return c.reply(`{"additionalContext":%s}`, c.text("cwd")), nil
-	},
+		return dialect.Format(changes)
+	}
+	if !c.has("source") {
+		return "", nil
+	}
+	if key != "start-" {
+		err = notes.Put(key, c.text("sessionId")+" "+c.text("cwd"))
+	}
+	if c.resumed() {
+		return "", err
+	}
+	return c.reply(`{"additionalContext":%s}`, c.text("cwd")), err
 }
 
 type copilotHandler struct {

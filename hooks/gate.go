@@ -20,10 +20,11 @@ type gate struct {
 }
 
 func newGate(adapters ...registry.Adapter) (g gate) {
+	listed := map[string]bool{}
 	add := func(list *[]string, names ...string) {
 		for _, name := range names {
-			if shells.CheckName(name) == nil && !slices.Contains(slices.Concat(g.always, g.doubtful, g.changing), name) {
-				*list = append(*list, name)
+			if shells.CheckName(name) == nil && !listed[name] {
+				*list, listed[name] = append(*list, name), true
 			}
 		}
 	}

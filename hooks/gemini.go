@@ -1,12 +1,5 @@
 package hooks
 
-import (
-	"slices"
-
-	"github.com/agentid/agentid/internal/state"
-	"github.com/agentid/agentid/registry"
-)
-
 // Gemini CLI passes an inherited BASH_ENV on. Its .gemini/.env could set one
 // too, but creating that file hides the user's own .env.
 var gemini = route{
@@ -29,13 +22,7 @@ func runGemini(c *call) (string, error) {
 		return c.sessionStart(), nil
 	case "BeforeModel":
 		// Its commands get no session id, but share this parent with its hooks.
-		if c.Ancestry == nil {
-			return "", nil
-		}
-		parents := c.Ancestry().Processes
-		if i := slices.IndexFunc(parents, func(p registry.Process) bool { return p.Is(c.adapter.Processes...) }); i >= 0 {
-			return "", c.record(state.ProcessKey(&parents[i]), c.text("llm_request.model"))
-		}
+		return "", c.record(c.processKey(), c.text("llm_request.model"))
 	}
 	return "", nil
 }

@@ -74,10 +74,13 @@ func (m *Machine) Uninstall(o Options, names ...string) (Report, error) {
 	}
 	var todo []string
 	report, err := m.each(o, names, func(s *site) (bool, error) {
+		was := s.installed()
+		if !was && s.name != Shell {
+			return false, s.err
+		}
 		s.everyShell = true
 		parts, err := s.plan()
-		was := s.installed()
-		if err != nil || !was && s.name != Shell {
+		if err != nil {
 			return false, err
 		}
 		if s.leaving != nil {
@@ -99,7 +102,7 @@ func (m *Machine) Uninstall(o Options, names ...string) (Report, error) {
 		report.Todo = todo
 		// A record that no hook keeps current would outrank the session's log.
 		for _, name := range report.Routes {
-			err = cmp.Or(err, dir.Models(name).Clear())
+			err = cmp.Or(err, dir.Sessions(name).Clear())
 		}
 	}
 	return report, err
@@ -164,7 +167,7 @@ func (s *site) sharedFilesInUse() map[string]bool {
 	for _, name := range s.names() {
 		other, err := s.site(s.session, name, registry.ScopeUser)
 		labelled := slices.ContainsFunc(labels, func(label string) bool { return strings.HasPrefix(label, labelPrefix(name)) })
-		if err != nil || !labelled && (other.parts == nil || !other.installed()) {
+		if err != nil || !labelled && !other.installed() {
 			continue
 		}
 		other.everyShell = true

@@ -39,7 +39,7 @@ func runPlugin(c *call) (string, error) {
 		return c.reply(`{"context":%s}`, c.text("cwd")), nil
 	case event == "env" && c.Changes != nil:
 		json, _ := shells.Find("json")
-		return json.Format(c.Changes(c.text("cwd"), c.text("model")))
+		return json.Format(c.Changes(Command{Dir: c.text("cwd"), Model: c.text("model")}))
 	}
 	return "", nil
 }

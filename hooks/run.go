@@ -36,9 +36,15 @@ type Call struct {
 	// in the current one.
 	Context func(dir string) string
 
-	// Changes returns what a command in a folder needs changed, given the model
-	// that a plugin reports.
-	Changes func(dir, model string) []shells.Change
+	// Changes returns what a command needs changed in the hook's environment.
+	Changes func(Command) []shells.Change
+}
+
+// A Command is one that a harness is about to run.
+type Command struct {
+	Dir     string          // or "" for the current folder
+	Model   string          // as a plugin reports it
+	Markers []shells.Change // those that the command will have, and the hook has not
 }
 
 // Run does the work of a harness's hook, and returns what to print.
@@ -98,6 +104,20 @@ func (c *call) text(paths ...string) string {
 
 func (c *call) has(path string) bool { return gjson.GetBytes(c.payload, path).Exists() }
 
+// processKey identifies a session by the harness's own process, for a harness
+// that gives no session id to what needs one.
+func (c *call) processKey() string {
+	if c.Ancestry == nil {
+		return ""
+	}
+	for _, p := range c.Ancestry().Processes {
+		if p.Is(c.adapter.Processes...) {
+			return state.ProcessKey(&p)
+		}
+	}
+	return ""
+}
+
 // record notes a session's model. Without one it forgets the last, which could
 // otherwise outlive a switch.
 func (c *call) record(session, model string) error {
@@ -105,7 +125,7 @@ func (c *call) record(session, model string) error {
 	if err != nil {
 		return err
 	}
-	models := dir.Models(c.adapter.ID)
+	models := dir.Sessions(c.adapter.ID)
 	if model == "" || len(model) > 1024 || strings.ContainsFunc(model, unicode.IsControl) {
 		_, err = models.Delete(session)
 		return err

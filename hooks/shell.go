@@ -26,10 +26,6 @@ var (
 	envPS1 string
 )
 
-// wrappers match the commands with which Claude Code and Codex take a snapshot of
-// a shell, and restore it. A stamp in there would be replayed over later ones.
-const wrappers = `*SNAPSHOT_FILE=* | *__CODEX_SNAPSHOT* | *'# Snapshot file'*`
-
 func shellParts(s *site) []part {
 	return sharedParts(s, scriptParts, bashParts, zshParts, fishParts, powerShellParts)
 }
@@ -73,7 +69,6 @@ func render(s *site, text, variable string, quote func(string) string) generated
 		"PROGRAM", quote(s.programWithSlashes()),
 		"BASH_ENV", quote(bashEnv(s)),
 		"ENV_SH", quote(s.withSlashes(script(s, "env.sh"))),
-		"WRAPPERS", wrappers,
 		"CLAUDE_EVAL", quote(claudeEval),
 	))
 }

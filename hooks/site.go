@@ -21,6 +21,7 @@ type site struct {
 
 	everyShell bool  // include the files of shells that are not installed
 	err        error // the first path that could not be resolved
+	firstFile  string
 }
 
 func (m *Machine) site(session *edit.Session, name string, scope registry.Scope) (*site, error) {
@@ -71,10 +72,10 @@ func (s *site) plan() (parts []part, err error) {
 // label is the key under which the journal remembers that the route is
 // installed, and with which program. One harness can have several folders.
 func (s *site) label() string {
-	if parts, _ := s.plan(); s.parts != nil {
-		return labelPrefix(s.name) + parts[0].file
+	if s.parts != nil && s.firstFile == "" {
+		s.firstFile = s.parts(s)[0].file
 	}
-	return labelPrefix(s.name)
+	return labelPrefix(s.name) + s.firstFile
 }
 
 func labelPrefix(name string) string { return "hooks " + name + " " }
@@ -82,12 +83,11 @@ func labelPrefix(name string) string { return "hooks " + name + " " }
 // installed reports whether the route is there, by the journal or by its own
 // parts: those may have been written by hand, or come with someone's dotfiles.
 func (s *site) installed() bool {
-	if _, ok := s.session.Labels()[s.label()]; ok {
-		return true
+	if _, ok := s.session.Labels()[s.label()]; ok || s.parts == nil {
+		return ok
 	}
-	parts, err := s.plan()
-	return err == nil && slices.ContainsFunc(parts, func(p part) bool {
+	return slices.ContainsFunc(s.parts(s), func(p part) bool {
 		d, err := s.session.Open(p.file)
-		return !p.shared && err == nil && p.present(d)
+		return !p.shared && s.err == nil && err == nil && p.present(d)
 	})
 }

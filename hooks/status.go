@@ -38,8 +38,8 @@ func (m *Machine) Status() (all []Health, err error) {
 		for _, name := range m.names() {
 			var rows []Health
 			for _, s := range m.sites(session, name) {
-				if h := s.health(); h.Installed || s.scope == registry.ScopeUser && slices.Contains(found, name) {
-					rows = append(rows, h)
+				if s.installed() || s.scope == registry.ScopeUser && slices.Contains(found, name) {
+					rows = append(rows, s.health())
 				}
 			}
 			if len(rows) == 2 && !rows[0].Installed {

@@ -97,8 +97,8 @@ type Context struct {
 	// Parents is set if it looks for them in the folders above the project too.
 	Parents bool `toml:"parents,omitempty" json:"parents,omitempty"`
 
-	// Includes is set if it expands "@path" in those files.
-	Includes bool `toml:"includes,omitempty" json:"includes,omitempty"`
+	// Includes says which "@path" in those files it expands, if any.
+	Includes Includes `toml:"includes,omitempty" json:"includes,omitempty"`
 
 	// Project and User are the files that "context --write" edits, and Header
 	// is what a new project file must start with.
@@ -113,6 +113,15 @@ type Context struct {
 	AppendText  string `toml:"append_text,omitempty" json:"append_text,omitempty"`
 	AppendHides string `toml:"append_hides,omitempty" json:"append_hides,omitempty"`
 }
+
+// Includes says how far a harness follows an "@path".
+type Includes string
+
+// The reaches of an include.
+const (
+	IncludesAny   Includes = "any"
+	IncludesLocal Includes = "local" // only within the project, or its own folder
+)
 
 // Subagents says how a harness defines subagents.
 type Subagents struct {

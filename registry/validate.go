@@ -104,6 +104,9 @@ func (a *Adapter) firstFault() *FieldError {
 	if !slices.Contains([]string{"", LogClaude, LogCodex, LogCopilot}, a.Model.Log) {
 		return badField(a.Model.Log, "unknown log format %q: use claude, codex or copilot", a.Model.Log)
 	}
+	if !slices.Contains([]Includes{"", IncludesAny, IncludesLocal}, a.Context.Includes) {
+		return badField("includes", "unknown reach of includes %q: use any or local", a.Context.Includes)
+	}
 	for _, list := range [][]Condition{a.Strong, a.Weak} {
 		for i := range list {
 			if err := list[i].prepare(1); err != nil {

@@ -80,7 +80,7 @@ func recordedModel(d *registry.Detection, env registry.Lookup) string {
 	if err != nil {
 		return ""
 	}
-	models := dir.Models(d.Harness)
+	models := dir.Sessions(d.Harness)
 	if model := models.Get(d.Session); model != "" {
 		return model
 	}

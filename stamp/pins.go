@@ -43,6 +43,16 @@ func (d *draft) setIdentity(name, value string, overwrite bool) {
 	}
 }
 
+// restore gives variables back the values they were inherited with, if any.
+func (d *draft) restore(names ...string) {
+	for _, name := range names {
+		if value := d.inherited[name]; value != "" {
+			d.env[name] = value
+			delete(d.ours, name)
+		}
+	}
+}
+
 func (d *draft) unset(name string) {
 	delete(d.env, name)
 	delete(d.ours, name)

@@ -63,7 +63,8 @@ func (d *draft) seal(id *Identity) {
 
 	marks := hidden(&id.Detection)
 	for _, e := range id.Evidence {
-		if e.Ignored == "" && e.Harness != "" && e.Kind != registry.ByStamp {
+		overwritten := slices.Contains(identityVars[:], e.Signal) && !d.pinned(e.Signal)
+		if e.Ignored == "" && e.Harness != "" && e.Kind != registry.ByStamp && !overwritten {
 			marks = append(marks, record.Saw(e.Harness, e.Session))
 		}
 	}

@@ -136,6 +136,9 @@ func Resolve(req Request) (Result, error) {
 			}
 		}
 	}
+	if result.Harness == "" { // a layer must not erase the only sign that there is an agent
+		d.restore(AgentVar, registry.AIAgentVar)
+	}
 	d.seal(&result.Identity)
 	if d.pinned(ModelVar) {
 		result.Model, result.ModelSource = d.env[ModelVar], FromPin

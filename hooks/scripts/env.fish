@@ -7,6 +7,13 @@ function _agentid
     end
     set -gx BASH_ENV {{BASH_ENV}}
 
+    test -x {{PROGRAM}}; or return 0
+    if test -n "$COPILOT_CLI_BINARY_VERSION"; and begin; test -z "$COPILOT_CLI"; or test -n "$COPILOT_DISABLE_LOGIN_SHELL_ENV"; end
+        # Copilot CLI reads the profile once, and gives its commands what that exports.
+        echo '{"login":"fish"}' | {{PROGRAM}} hooks run copilot 2>/dev/null | source
+        return 0
+    end
+
     set -l sure "{{ALWAYS}}"
     set -l all "$sure{{DOUBTFUL}}"
     if test -z "$all"; or begin; test -z "$sure"; and begin; test -t 0; or test -t 1; end; end
@@ -16,9 +23,7 @@ function _agentid
     # An interactive shell may be a person's, in a tmux that an agent started.
     if test "$all" != "$AGENTID_SHELL"; or begin; status is-interactive; and test -n "$AGENTID_STAMP"; end
         set -gx AGENTID_SHELL $all
-        if test -x {{PROGRAM}}
-            {{PROGRAM}} env --format fish 2>/dev/null | source
-        end
+        {{PROGRAM}} env --format fish 2>/dev/null | source
     end
 end
 _agentid

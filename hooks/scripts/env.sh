@@ -10,20 +10,26 @@
 
   _agentid_sure="{{ALWAYS}}"
   _agentid_all="$_agentid_sure{{DOUBTFUL}}"
-  if [ -z "$_agentid_all" ]; then
-    : # a person's shell
-  elif [ -z "$_agentid_sure" ] && { [ -t 0 ] || [ -t 1 ]; }; then
-    : # a person's terminal in an editor
-  else
+  _agentid_due=
+  if [ -n "${COPILOT_CLI_BINARY_VERSION-}" ] && { [ -z "${COPILOT_CLI-}" ] || [ -n "${COPILOT_DISABLE_LOGIN_SHELL_ENV-}" ]; }; then
+    # Copilot CLI reads the profile once, and gives its commands what that exports.
+    eval "$(echo '{"login":"export"}' | {{PROGRAM}} hooks run copilot)" || :
+  elif [ -n "$_agentid_sure" ] || { [ -n "$_agentid_all" ] && [ ! -t 0 ] && [ ! -t 1 ]; }; then
     _agentid_all="$_agentid_all{{CHANGING}}"
-    case $-:${AGENTID_STAMP:+stamped}:${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-} in
-      {{WRAPPERS}}) ;; # the harness's own scaffolding, not the command
-      *{{CLAUDE_EVAL}}*) export AGENTID_SHELL="$_agentid_all" ;; # about to stamp itself
-      *i*:stamped:) _agentid_due=1 ;; # perhaps a person, in a tmux that an agent started
+    case ${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-} in
+      # Claude Code's command is about to stamp itself.
+      *{{CLAUDE_EVAL}}*) export AGENTID_SHELL="$_agentid_all" ;;
+      # Claude Code and Codex take a snapshot of a shell, and restore it before
+      # each command. A stamp in there would be replayed over later ones.
+      *claude-code-snapshot-started* | *__cc_lib_*' && env' | *"echo '# Snapshot file'"* | __CODEX_SNAPSHOT*) ;;
+      # Gemini CLI's markers are the same in every session, even a nested one.
+      'shopt -u promptvars '*) _agentid_due=1 ;;
       *) [ "$_agentid_all" = "${AGENTID_SHELL-}" ] || _agentid_due=1 ;;
     esac
+    # An interactive shell may be a person's, in a tmux that an agent started.
+    case $-:${AGENTID_STAMP:+stamped} in *i*:stamped) _agentid_due=1 ;; esac
   fi
-  if [ -n "${_agentid_due-}" ]; then
+  if [ -n "$_agentid_due" ]; then
     export AGENTID_SHELL="$_agentid_all"
     eval "$({{PROGRAM}} env --format export)" || :
   fi

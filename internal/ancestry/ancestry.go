@@ -29,5 +29,5 @@ func Walk(pid int) (line []Process, complete bool) {
 		line = append(line, p)
 		pid = parent
 	}
-	return line, pid <= 0
+	return line, pid <= 0 && len(line) > 0
 }

@@ -46,10 +46,10 @@ func (a *app) runHook(args []string) {
 			sources, _ := a.store.Context(&adapter)
 			return store.Join(sources)
 		},
-		Changes: func(dir, model string) []shells.Change {
-			enter(dir)
+		Changes: func(command hooks.Command) []shells.Change {
+			enter(command.Dir)
 			req := a.request()
-			req.HookHarness, req.HookModel = adapter.ID, model
+			req.Env, req.HookHarness, req.HookModel = req.Env.With(command.Markers), adapter.ID, command.Model
 			result, _ := a.resolve(req)
 			return result.Changes
 		},

@@ -33,9 +33,9 @@ type Table struct {
 
 const month = 30 * 24 * time.Hour
 
-// Models holds the model that hooks last saw in each session of a harness.
-func (d Dir) Models(harness string) Table {
-	return Table{filepath.Join(string(d), "models", harness), month}
+// Sessions holds what hooks last saw of each session of a harness: its model.
+func (d Dir) Sessions(harness string) Table {
+	return Table{filepath.Join(string(d), "sessions", harness), month}
 }
 
 // Approvals holds a digest of each file that the user trusts.

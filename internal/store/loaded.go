@@ -38,7 +38,7 @@ func (s *Store) notLoaded(a *registry.Adapter, sources []Source, ignore string) 
 	for _, entry := range a.Context.Loads {
 		for _, dir := range s.foldersFor(a, entry) {
 			for _, path := range s.resolveEntry(a, entry, dir) {
-				l.visit(path, 0)
+				l.visit(path, s.reach(a, path), 0)
 			}
 		}
 	}
@@ -95,7 +95,18 @@ func (l *loaded) has(info fs.FileInfo) bool {
 	return slices.ContainsFunc(l.files, func(other fs.FileInfo) bool { return os.SameFile(info, other) })
 }
 
-func (l *loaded) visit(path string, depth int) {
+// reach returns the folder that a file's includes must stay in, or "" for any.
+func (s *Store) reach(a *registry.Adapter, path string) string {
+	if a.Context.Includes == registry.IncludesAny {
+		return ""
+	}
+	if root, err := s.Root(); err == nil && edit.Within(root, path) {
+		return root
+	}
+	return filepath.Dir(path)
+}
+
+func (l *loaded) visit(path, reach string, depth int) {
 	info, err := os.Stat(path)
 	if err != nil || len(l.files) >= maxLoaded || l.has(info) {
 		return
@@ -108,7 +119,7 @@ func (l *loaded) visit(path string, depth int) {
 	} else {
 		l.blocks = append(l.blocks, blocks...)
 	}
-	if !l.adapter.Context.Includes || depth == maxIncludeDepth {
+	if l.adapter.Context.Includes == "" || depth == maxIncludeDepth {
 		return
 	}
 	for include := range includes(text) {
@@ -117,7 +128,9 @@ func (l *loaded) visit(path string, depth int) {
 		} else if !filepath.IsAbs(include) {
 			include = filepath.Join(filepath.Dir(path), include)
 		}
-		l.visit(include, depth+1)
+		if reach == "" || edit.Within(reach, include) {
+			l.visit(include, reach, depth+1)
+		}
 	}
 }
 

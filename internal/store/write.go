@@ -55,7 +55,7 @@ func (s *Store) WriteContext(a *registry.Adapter, scope registry.Scope, dryRun b
 		switch {
 		case scope == registry.ScopeProject:
 			blocks = append(blocks, edit.Block{Name: src.blockName(), Body: src.Text + "\n", Markdown: true})
-		case a.Context.Includes:
+		case a.Context.Includes == registry.IncludesAny:
 			fmt.Fprintf(&pointers, "@%s\n", strings.ReplaceAll(filepath.ToSlash(src.Path), " ", `\ `))
 		default:
 			fmt.Fprintf(&pointers, "Follow the instructions in `%s`. Read it now, unless you have been given its text.\n", src.Path)

@@ -1,0 +1,70 @@
+//go:build unix
+
+// Command bench measures agentid as users run it: whole processes, interleaved
+// with an empty Go program, as the ratio of their medians. It then runs the
+// library's benchmarks.
+//
+//	go run ./internal/bench [-runs N] [-only TEXT]
+//
+// Every process gets an empty environment and a scratch home, and descends from
+// init through stand-ins, so the figures do not depend on who runs them.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) == 2 && strings.HasPrefix(os.Args[1], relayFlag) {
+		relay(os.Args[1])
+		return
+	}
+	runs := flag.Int("runs", 1000, "runs of each quick case")
+	only := flag.String("only", "", "run only the cases whose name holds this")
+	flag.Parse()
+
+	root, err := os.MkdirTemp("", "agentid-bench-")
+	check(err)
+	defer os.RemoveAll(root)
+	w := newWorld(root)
+	for _, g := range w.groups() {
+		g.Cases = slices.DeleteFunc(g.Cases, func(c benchCase) bool { return !strings.Contains(g.Title+c.Name, *only) })
+		if len(g.Cases) > 0 {
+			g.Cases = append([]benchCase{w.empty()}, g.Cases...)
+			g.Runs = max(5, *runs/max(1, g.Slow))
+			report(g, measureUnder(g, root))
+		}
+	}
+	if strings.Contains("library", *only) {
+		fmt.Println("\nLibrary")
+		test := exec.Command("go", "test", "-run", "^$", "-bench", ".", "./registry", "./stamp", "./shells", "./hooks")
+		test.Stdout, test.Stderr = os.Stdout, os.Stderr
+		check(test.Run())
+	}
+}
+
+func report(g group, results []result) {
+	fmt.Printf("\n%s (%d runs each)\n\n| Case | ms | Ratio | Budget | Peak MB |\n|---|--:|--:|--:|--:|\n", g.Title, g.Runs)
+	for i, c := range g.Cases {
+		ratio, budget := results[i].Median.Seconds()/results[0].Median.Seconds(), ""
+		if c.Budget > 0 {
+			if budget = fmt.Sprint(c.Budget); ratio > c.Budget {
+				budget += " (over)"
+			}
+		}
+		fmt.Printf("| %s | %.2f | %.2f | %s | %.1f |\n", c.Name, results[i].Median.Seconds()*1000, ratio, budget, float64(results[i].PeakBytes)/1e6)
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		log.Panic(err)
+	}
+}

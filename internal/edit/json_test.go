@@ -1,0 +1,113 @@
+package edit
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/agentid/agentid/internal/jsonc"
+	"github.com/agentid/agentid/internal/testkit"
+)
+
+func newDoc(text string) *Doc { return &Doc{Path: "f", Text: text, notes: map[string]string{}} }
+
+var (
+	eventPath = []string{"hooks", "Start"}
+	ours      = map[string]string{"run": "a && b"}
+)
+
+func removeLast(t *testing.T, d *Doc, keys []string) {
+	root, err := d.JSON()
+	testkit.Check(t, err)
+	items := jsonc.Items(jsonc.Member(root, keys...))
+	testkit.Check(t, d.Remove(items[len(items)-1].Value))
+}
+
+func TestAppendFollowsTheLayout(t *testing.T) {
+	for before, after := range map[string]string{
+		``:         "{\n  'hooks': {\n    'Start': [\n      {\n        'run': 'a && b'\n      }\n    ]\n  }\n}\n",
+		`{'a': 1}`: `{'a': 1,'hooks':{'Start':[{'run':'a && b'}]}}`,
+		"{\r\n\t'hooks': {\r\n\t\t'Start': [\r\n\t\t\t1 // one\r\n\t\t]\r\n\t}\r\n}": "{\r\n\t'hooks': {\r\n\t\t'Start': [\r\n\t\t\t1, // one\r\n\t\t\t{\r\n\t\t\t\t'run': 'a && b'\r\n\t\t\t}\r\n\t\t]\r\n\t}\r\n}",
+		"{\n    'hooks': {'Start': [1,],},\n}":                                       "{\n    'hooks': {'Start': [1,{'run':'a && b'},],},\n}",
+	} {
+		d := newDoc(strings.ReplaceAll(before, "'", `"`))
+		testkit.Check(t, d.Append(eventPath, ours))
+		if want := strings.ReplaceAll(after, "'", `"`); d.Text != want {
+			t.Errorf("%q:\n got %q\nwant %q", before, d.Text, want)
+		}
+	}
+}
+
+func plain(t *testing.T, d *Doc) (value map[string]any) {
+	root, err := d.JSON()
+	if testkit.Check(t, err); root == nil {
+		return map[string]any{}
+	}
+	standard := root.Clone()
+	standard.Standardize()
+	decoder := json.NewDecoder(strings.NewReader(standard.String()))
+	decoder.UseNumber()
+	testkit.Check(t, decoder.Decode(&value))
+	return value
+}
+
+// Whatever the file, a splice is refused and changes nothing, or adds exactly one
+// item and can be undone to the byte.
+func FuzzSplice(f *testing.F) {
+	for _, seed := range []string{
+		"", " \n", "{}", "{\n}", "{ /* c */ }", "{ // c\n}", "{} // end", `{"hooks":{}}`, "{\"hooks\":{\"Start\":[\n]}}", `{"hooks":[]}`, "[]",
+		"{\n\"a\":1}", "{\"a\":1 // c\n}", "{\"a\":1 /* c */ , \n }", "{\r\n\"a\":1  \n}", `{"hooks":1,"hooks":{"Start":[1e999]}}`,
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		d := newDoc(text)
+		if d.Append(eventPath, ours) != nil {
+			if d.Text != text {
+				t.Errorf("refused, yet changed to %q", d.Text)
+			}
+			return
+		}
+		want := plain(t, newDoc(text))
+		if want["hooks"] == nil {
+			want["hooks"] = map[string]any{}
+		}
+		list, _ := want["hooks"].(map[string]any)["Start"].([]any)
+		want["hooks"].(map[string]any)["Start"] = append(list, map[string]any{"run": "a && b"})
+		if got := plain(t, d); !reflect.DeepEqual(got, want) || json.Valid([]byte(text)) && !json.Valid([]byte(d.Text)) {
+			t.Errorf("%q became %q", text, d.Text)
+		}
+
+		// A second one, removed after the first, as install and uninstall may.
+		second := []string{"hooks", "Second"}
+		if d.Append(second, ours) == nil {
+			defer func() {
+				if removeLast(t, d, second); d.Text != text && !t.Failed() {
+					t.Errorf("%q came back as %q", text, d.Text)
+				}
+			}()
+		}
+		removeLast(t, d, eventPath)
+	})
+}
+
+// The user may have moved our item anywhere, among any comments.
+func FuzzRemove(f *testing.F) {
+	f.Add("{\"a\":[ // c\n1, // d\n2 /* e */ ,3]}", 1)
+	f.Add("{\"a\":[0, // c\n1]}", 1)
+	f.Fuzz(func(t *testing.T, text string, index int) {
+		d := newDoc(text)
+		root, _ := d.JSON()
+		items := jsonc.Items(jsonc.Member(root, "a"))
+		if jsonc.Kind(jsonc.Member(root, "a")) != '[' || len(items) < 2 || index < 0 || index >= len(items) {
+			return
+		}
+		want := plain(t, d)
+		want["a"] = append(want["a"].([]any)[:index], want["a"].([]any)[index+1:]...)
+		testkit.Check(t, d.Remove(items[index].Value))
+		if !reflect.DeepEqual(plain(t, d), want) {
+			t.Errorf("%q became %q", text, d.Text)
+		}
+	})
+}

@@ -1,0 +1,111 @@
+//go:build linux
+
+package rig
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"golang.org/x/sys/unix"
+)
+
+// The tests run in a network namespace with nothing but loopback. Each harness
+// also gets its own process tree, so that it sees no real ancestor and leaves no
+// daemon behind, and an account whose home is the scratch one.
+
+const (
+	harnessesVar = "AGENTID_TEST_HARNESSES" // the folder where npm installed them
+	binVar       = "AGENTID_TEST_BIN"       // set inside the namespace: where agentid and node are
+	initName     = "rig-init"
+)
+
+func TestMain(m *testing.M) {
+	var err error
+	switch {
+	case os.Args[0] == initName:
+		err = runInit(os.Args[1], os.Args[2:])
+	case os.Getenv(harnessesVar) == "":
+		os.Exit(m.Run()) // each test says what is missing
+	case os.Getenv(binVar) == "":
+		err = runIsolated()
+	default:
+		if err = loopbackUp(); err == nil {
+			os.Exit(m.Run())
+		}
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "rig:", err)
+		os.Exit(1)
+	}
+}
+
+// runIsolated builds agentid, then runs the tests again in the namespace.
+func runIsolated() error {
+	bin, err := os.MkdirTemp("", "agentid-rig-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(bin)
+	build := exec.Command("go", "build", "-tags", "urfave_cli_no_docs", "-trimpath", "-ldflags=-s -w", "-o", bin, "../..")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	node, err := exec.LookPath("node")
+	if err := cmp.Or(err, build.Run(), os.Symlink(node, filepath.Join(bin, "node"))); err != nil {
+		return err
+	}
+	cmd := exec.Command("/proc/self/exe", os.Args[1:]...)
+	cmd.Env = []string{binVar + "=" + bin, harnessesVar + "=" + os.Getenv(harnessesVar), "PATH=/usr/bin:/bin", "AGENTID_TEST_ALL=" + os.Getenv("AGENTID_TEST_ALL")}
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET, Pdeathsig: syscall.SIGKILL}
+	if os.Getuid() != 0 {
+		cmd.SysProcAttr.Cloneflags |= syscall.CLONE_NEWUSER
+		cmd.SysProcAttr.UidMappings = []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}}
+		cmd.SysProcAttr.GidMappings = []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}}
+	}
+	return cmd.Run()
+}
+
+func loopbackUp() error {
+	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(fd)
+	request, err := unix.NewIfreq("lo")
+	if err != nil {
+		return err
+	}
+	request.SetUint16(unix.IFF_UP | unix.IFF_LOOPBACK | unix.IFF_RUNNING)
+	return unix.IoctlIfreq(fd, unix.SIOCSIFFLAGS, request)
+}
+
+// confine makes a command run under runInit.
+func confine(cmd *exec.Cmd, passwd string) {
+	cmd.Path, cmd.Args, cmd.Err = "/proc/self/exe", append([]string{initName, passwd}, cmd.Args...), nil
+	cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWPID | syscall.CLONE_NEWNS, Setsid: true, Pdeathsig: syscall.SIGKILL}
+}
+
+// runInit is the first process of a harness's tree. When it ends, all of them do.
+func runInit(passwd string, argv []string) error {
+	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
+		return err
+	}
+	if err := cmp.Or(unix.Mount("proc", "/proc", "proc", 0, ""), unix.Mount(passwd, "/etc/passwd", "", unix.MS_BIND, "")); err != nil {
+		return err
+	}
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	for { // reap orphans too, as an init must
+		var status unix.WaitStatus
+		if pid, _ := unix.Wait4(-1, &status, 0, nil); pid == cmd.Process.Pid {
+			os.Exit(status.ExitStatus())
+		}
+	}
+}

@@ -1,0 +1,132 @@
+// Package rig tests agentid inside real harnesses.
+//
+// Each harness talks to a [Mock], which makes it run commands. It gets an empty
+// environment, a scratch home, a dummy key, and namespaces with no network but
+// loopback. Run the tests with .ci/harnesses.
+package rig
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+)
+
+// A Step is one reply of the mock to a request that offers tools.
+type Step struct {
+	Command string // run this with the harness's shell tool
+
+	Tool, Args string // or call this tool, with these arguments in JSON
+
+	// With neither, the reply is text, which ends the turn.
+}
+
+// A Request is one that offered tools, and so came from an agent's own loop.
+type Request struct {
+	Model string
+	Tools []string
+	Body  string
+}
+
+// A Mock is a model server that follows a script. It speaks Anthropic Messages,
+// OpenAI Responses and chat completions, and Gemini.
+type Mock struct {
+	mu       sync.Mutex
+	steps    []Step
+	requests []Request
+	calls    int
+}
+
+// Script replaces the steps that are left, and forgets the requests so far.
+func (m *Mock) Script(steps ...Step) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.steps, m.requests = steps, nil
+}
+
+// Requests returns the requests since Script.
+func (m *Mock) Requests() []Request {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.requests)
+}
+
+func (m *Mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	req := Request{Model: gjson.GetBytes(body, "model").Str, Body: string(body)}
+	var stream func(io.Writer, reply)
+	switch path := r.URL.Path; {
+	case strings.HasSuffix(path, "/messages") && !gjson.GetBytes(body, "stream").Bool():
+		// Claude Code tries a model before it switches to it.
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(w, `{"type":"message","role":"assistant","content":[],"usage":{"input_tokens":1,"output_tokens":1}}`)
+		return
+	case strings.HasSuffix(path, "/messages"):
+		stream = streamMessages
+	case strings.HasSuffix(path, "/responses"):
+		stream = streamResponses
+	case strings.HasSuffix(path, "/chat/completions"):
+		stream = streamChat
+	case strings.HasSuffix(path, ":streamGenerateContent"):
+		req.Model, _, _ = strings.Cut(path[strings.LastIndexByte(path, '/')+1:], ":")
+		stream = streamGemini
+	default:
+		http.NotFound(w, r)
+		return
+	}
+	for _, path := range []string{"tools.#.name", "tools.#.function.name", "tools.#.functionDeclarations.#.name|@flatten"} {
+		for _, name := range gjson.GetBytes(body, path).Array() {
+			req.Tools = append(req.Tools, name.Str)
+		}
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	stream(w, m.next(req))
+}
+
+// A reply is a call of a tool or, if tool is empty, the text "done".
+type reply struct {
+	id, model, tool, args string
+}
+
+func (m *Mock) next(req Request) reply {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.calls++
+	r := reply{id: fmt.Sprintf("call_%d", m.calls), model: req.Model}
+	if len(req.Tools) == 0 && !strings.Contains(req.Body, Toolless) {
+		return r // a title, or the like
+	}
+	m.requests = append(m.requests, req)
+	var step Step
+	if len(m.steps) > 0 {
+		step, m.steps = m.steps[0], m.steps[1:]
+	}
+	switch r.tool, r.args = step.Tool, step.Args; {
+	case step.Command != "":
+		r.tool, r.args = shellCall(req.Tools, quote(step.Command))
+	case r.tool == "" && slices.Contains(req.Tools, "submit_and_exit"): // Cline stops for nothing else
+		r.tool, r.args = "submit_and_exit", `{"summary":"The work is done.","verified":true}`
+	}
+	return r
+}
+
+// Toolless, in a request, makes it count as an agent's although it has no tools.
+const Toolless = "AGENT-WITHOUT-TOOLS"
+
+func shellCall(tools []string, command string) (tool, args string) {
+	for _, tool := range tools {
+		switch tool {
+		case "Bash", "bash", "run_shell_command":
+			return tool, `{"command":` + command + `,"description":"a test"}`
+		case "run_commands":
+			return tool, `{"commands":[` + command + `]}`
+		}
+	}
+	return "exec_command", `{"cmd":` + command + `,"yield_time_ms":30000}` // Codex takes it even when it offers only code
+}
+
+func quote(s string) string { return string(gjson.AppendJSONString(nil, s)) }

@@ -1,0 +1,168 @@
+package main
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/creack/pty"
+
+	"github.com/agentid/agentid/hooks"
+	"github.com/agentid/agentid/internal/testkit"
+)
+
+const (
+	nobody  = "- - - -"
+	inCodex = "codex openai codex it's é"
+)
+
+var asCodex = []string{"CODEX_THREAD_ID=1", "OPENAI_MODEL=it's é"}
+
+func TestEnvInRealShells(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ shell, flags, line, format string }{
+		{"bash", "-euc", `eval "$(agentid env FORMAT)"`, "export"},
+		{"dash", "-euc", `eval "$(agentid env FORMAT)"`, "export"},
+		{"zsh", "-euc", `eval "$(agentid env FORMAT)"`, "export"},
+		{"ksh", "-euc", `eval "$(agentid env FORMAT)"`, "export"},
+		{"fish", "-c", "agentid env FORMAT | source", "fish"},
+		{"pwsh", "-Command", "$ErrorActionPreference = 'Stop'; agentid env FORMAT | Invoke-Expression", "powershell"},
+		{"elvish", "-c", "eval (agentid env FORMAT | slurp)", "elvish"},
+		{"tcsh", "-c", "eval \"`agentid env FORMAT`\"", "tcsh"},
+		{"nu", "-c", "agentid env FORMAT | from json | load-env", "json"},
+	} {
+		t.Run(c.shell, func(t *testing.T) {
+			u := newUser(t)
+			for _, format := range []string{"", "--format " + c.format} {
+				argv := []string{testkit.Program(t, c.shell), c.flags, strings.Replace(c.line, "FORMAT", format, 1) + "; " + bin + "/show"}
+				u.expect(nobody, argv...)
+				u.expect(inCodex, slices.Concat(asCodex, argv)...)
+				// A nested harness must unset the outer one's model.
+				u.expect("gemini-cli google gemini-cli -", slices.Concat(asCodex, []string{"agentid", "exec", "gemini", "run"}, argv)...)
+			}
+		})
+	}
+}
+
+// atTerminal runs a command on a terminal, types some input, and returns the screen.
+func (u *user) atTerminal(input string, argv ...string) string {
+	cmd := u.command(argv...)
+	terminal, err := pty.Start(cmd)
+	testkit.Check(u, err)
+	defer terminal.Close()
+	_, _ = io.WriteString(terminal, input)
+	screen, _ := io.ReadAll(terminal) // ends in an error once the command has gone
+	_ = cmd.Wait()
+	return strings.ReplaceAll(string(screen), "\r", "")
+}
+
+// countRuns installs the shell route with an agentid that counts its runs.
+func (u *user) countRuns(shell string) (runs func() int) {
+	counter, log := filepath.Join(u.home, "it's $a bin", "agentid"), filepath.Join(u.home, "runs")
+	testkit.Write(u, counter, "#!/bin/sh\necho >> "+log+"\nexec "+bin+"/agentid \"$@\"\n")
+	testkit.Check(u, os.Chmod(counter, 0o777))
+	m := hooks.Machine{Lookup: testkit.Home(u.home, "SHELL", shell), Program: counter}
+	_, err := m.Install(hooks.Options{}, hooks.Shell)
+	testkit.Check(u, err)
+	return func() int {
+		data, _ := os.ReadFile(log)
+		os.Remove(log)
+		return len(data)
+	}
+}
+
+func TestShellRoute(t *testing.T) {
+	t.Parallel()
+	for name, flags := range map[string]string{"bash": "-lc", "zsh": "-c", "fish": "-c", "pwsh": "-Command"} {
+		t.Run(name, func(t *testing.T) {
+			u := newUser(t)
+			shell := testkit.Program(t, name)
+			runs, show := u.countRuns(shell), bin+"/show"
+			check := func(want string, count int, argv ...string) {
+				t.Helper()
+				if u.expect(want, argv...); runs() != count {
+					t.Errorf("%q did not run agentid %d times", argv, count)
+				}
+			}
+			bash := testkit.Program(t, "bash") + " -euc " + show
+			check(nobody, 0, shell, flags, bash)
+			check(inCodex, 1, append(asCodex, shell, flags, show)...)
+			check(inCodex, 1, append(asCodex, shell, flags, bash)...)
+			// A harness that a person starts from this shell runs a plain bash.
+			check("gemini-cli google gemini-cli -", 1, shell, flags, bin+"/gemini run "+bash)
+			check("gemini-cli google gemini-cli -", 2, append(asCodex, shell, flags, bin+"/gemini run "+bash)...)
+
+			u.write("own $rc", "export OWN=chained\n")
+			check("chained codex", 1, append(asCodex, `BASH_ENV=$HOME/own \$rc`, shell, flags, "/usr/bin/env -u OWN "+testkit.Program(t, "bash")+" -c '"+show+" OWN AGENT'")...)
+
+			if screen := u.atTerminal("", "CLAUDECODE=1", "TERM_PROGRAM=vscode", shell, flags, show); !strings.Contains(screen, nobody) || runs() != 0 {
+				t.Errorf("in an editor's terminal: %q", screen)
+			}
+			testkit.Check(t, os.RemoveAll(filepath.Join(u.home, "it's $a bin")))
+			check(nobody, 0, append(asCodex, shell, flags, bash)...)
+		})
+	}
+}
+
+func TestShellRouteIsQuietUnderTrace(t *testing.T) {
+	u := newUser(t)
+	u.run("agentid", "hooks", "install", "shell")
+	u.write(".agents/env.toml", "[env]\nTOKEN = 'secret'\n")
+	u.expect("+ show AGENT\ncodex", append(asCodex, "BASH_ENV="+u.home+"/.local/share/agentid/bash-env.sh", "bash", "-euxc", "show AGENT")...)
+}
+
+func TestStaleStampIsClearedForAPerson(t *testing.T) {
+	u := newUser(t)
+	u.run("agentid", "hooks", "install", "shell")
+	u.write(".agents/env.toml", "[env]\nGIT_AUTHOR_NAME = 'bot'\n")
+	// This is what a tmux server keeps, once the Claude Code that started it has gone.
+	left := u.run("claude", "run", "bash", "-c", ". ~/.bashrc; env")
+	if !strings.Contains(left, "GIT_AUTHOR_NAME=bot") {
+		t.Fatalf("not stamped: %s", left)
+	}
+	argv := append(strings.Split(strings.TrimSpace(left), "\n"), "bash", "-i")
+	if screen := u.atTerminal("show AGENT GIT_AUTHOR_NAME AGENTID_STAMP; exit\n", argv...); !strings.Contains(screen, "- - -\n") {
+		t.Errorf("got %q", screen)
+	}
+}
+
+func TestCompletionInRealShells(t *testing.T) {
+	t.Parallel()
+	cases := map[string]string{
+		"hoo": "hooks", "hooks unin": "uninstall", "env --scr": "--scrub", "env --harness gem": "gemini-cli",
+		"launch claude-": "claude-code", "hooks install codex she": "shell", "env --format=pow": "powershell", "skills link --scope u": "user",
+	}
+	// At a terminal, agentid is redefined to print the line that Tab made.
+	typed := func(setUp string, argv ...string) func(*user, string) string {
+		return func(u *user, line string) string {
+			u.write("rc", setUp+`; agentid() { if [ "$1" = __complete ]; then command agentid "$@"; else echo "GOT $*"; exit; fi; }`)
+			_, got, _ := strings.Cut(u.atTerminal(". ./rc\nagentid "+line+"\t\n", argv...), "GOT ")
+			got, _, _ = strings.Cut(got, "\n")
+			return got
+		}
+	}
+	for name, complete := range map[string]func(u *user, line string) string{
+		"bash": typed(`eval "$(agentid completion bash)"`, "bash", "--norc", "-i"),
+		"zsh":  typed(`autoload compinit; compinit -u; eval "$(agentid completion zsh)"`, "TERM=xterm", "zsh", "-f", "-i"),
+		"fish": func(u *user, line string) string {
+			return u.run("fish", "-c", "agentid completion fish | source; complete -C 'agentid "+line+"'")
+		},
+		"pwsh": func(u *user, line string) string {
+			return u.run("pwsh", "-Command", "agentid completion powershell | Out-String | Invoke-Expression; $l = 'agentid "+line+"';"+
+				"(TabExpansion2 $l $l.Length).CompletionMatches.CompletionText")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := newUser(t)
+			u.env[1] += ":" + filepath.Dir(testkit.Program(t, name)) + ":/usr/bin:/bin"
+			for line, want := range cases {
+				if got := strings.TrimSpace(complete(u, line)); !strings.HasSuffix(got, want) || strings.Contains(got, "\n") {
+					t.Errorf("%q: got %q, want %q", line, got, want)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,110 @@
+package stamp_test
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/agentid/agentid/stamp"
+)
+
+type vars = map[string]string
+
+func apply(env stamp.Env, layers ...stamp.Layer) (stamp.Env, []error) {
+	result, _ := stamp.Resolve(stamp.Request{Env: env, Layers: func() []stamp.Layer { return layers }})
+	return result.Env(), result.Skipped
+}
+
+func TestExpansion(t *testing.T) {
+	for text, want := range map[string]string{
+		"${AGENTS_HARNESS}/${EARLIER}/${SIBLING}/${PIN}": "codex/early/sibling/pin",
+		"${V}+":                          "inherited+",
+		"${UNSET}|${EMPTY:-a}|${PIN:-b}": "|a|pin",
+		"${UNSET:-${UNSET:-$$}x}}":       "$x}",
+		"$${PIN} $$PIN $$$$ $1 $":        "${PIN} $PIN $$ $1 $",
+		"$(touch x) `id` ~/a \\n":        "$(touch x) `id` ~/a \\n",
+		"${TRICKY}":                      "${PIN}",
+	} {
+		env := stamp.Env{"CODEX_CI": "1", "PIN": "pin", "EMPTY": "", "V": "inherited", "TRICKY": "${PIN}"}
+		for range 3 {
+			var errs []error
+			env, errs = apply(env,
+				stamp.Layer{Table: stamp.Table{Env: vars{"EARLIER": "early"}}},
+				stamp.Layer{Table: stamp.Table{Env: vars{"SIBLING": "sibling", "PIN": "loses"}, Override: vars{"V": text}}})
+			if env["V"] != want || errs != nil {
+				t.Errorf("%s: got %q, want %q (%v)", text, env["V"], want, errs)
+			}
+		}
+	}
+}
+
+func TestBrokenLayerIsSkippedWhole(t *testing.T) {
+	bomb := vars{"A0": "SECRETSECRET"}
+	for _, n := range "12345678" {
+		bomb["A"+string(n)] = strings.Repeat("${A"+string(n-1)+"}", 10)
+	}
+	for want, table := range map[string]vars{
+		"cycle in expansion: A -> B -> A": {"A": "SECRET${B}", "B": "${A}"},
+		"without braces":                  {"A": "$SECRET"},
+		"not well formed":                 {"A": "${SECRET:=x}"},
+		"is not well formed":              {"A": "${A:-SECRET"},
+		"limit of 120 KiB":                bomb,
+		"limit of 32":                     {"A": strings.Repeat("${X:-", 40)},
+		"NUL":                             {"A": "SECRET\x00"},
+		"bad variable name":               {"MY-NAME": "SECRET"},
+		"PATH is always set":              {"PATH": "SECRET"},
+		"keeps AGENTID_STAMP":             {"AGENTID_STAMP": "SECRET"},
+	} {
+		table["GOOD"] = "1"
+		env, errs := apply(stamp.Env{"CODEX_CI": "1", "KEEP": "1"}, stamp.Layer{File: "f", Table: stamp.Table{Unset: []string{"KEEP"}, Env: table}})
+		if len(errs) != 1 || !strings.Contains(errs[0].Error(), want) || strings.Contains(errs[0].Error(), "SECRET") {
+			t.Errorf("want %q, got %v", want, errs)
+		}
+		if env["GOOD"] != "" || env["KEEP"] == "" || env[stamp.HarnessVar] != "codex" {
+			t.Errorf("%s: got %v", want, env)
+		}
+	}
+}
+
+func TestChangingProject(t *testing.T) {
+	project := func(name string) stamp.Layer {
+		return stamp.Layer{File: filepath.Join(dir(name), ".agents", "env.toml"), Project: dir(name), Table: stamp.Table{
+			Path: []string{"bin"}, Env: vars{name: "SECRET"}, Override: vars{"OPTS": "${OPTS} -" + name},
+		}}
+	}
+	start := stamp.Env{"CODEX_CI": "1", "PATH": dir("bin"), "OPTS": "-mine"}
+	env := start
+	for range 100 {
+		env, _ = apply(env, project("ONE"))
+	}
+	if want := filepath.Join(dir("ONE"), ".agents", "bin") + string(os.PathListSeparator) + dir("bin"); env["PATH"] != want || env["OPTS"] != "-mine -ONE" {
+		t.Errorf("after 100 runs: %v", env)
+	}
+	if record := env[stamp.RecordVar]; strings.Contains(record, "SECRET") || strings.Contains(record, "mine") || strings.Contains(record, "bin") {
+		t.Errorf("the record holds a value: %s", record)
+	}
+	env, _ = apply(env, project("TWO"))
+	if want, _ := apply(start, project("TWO")); !maps.Equal(env, want) {
+		t.Errorf("in the second project:\n got %v\nwant %v", env, want)
+	}
+	if got := env.Unstamped(); !maps.Equal(got, start) {
+		t.Errorf("unstamped: %v", got)
+	}
+}
+
+func FuzzExpansion(f *testing.F) {
+	f.Add("${B:-${A}}$$", "${A}x", "1:junk")
+	f.Add("${A}${A}", "${PIN}", "1:AAAAAAAA:A.AAAAAAAA.9.9::codex")
+	f.Fuzz(func(t *testing.T, a, b, record string) {
+		layer := stamp.Layer{Table: stamp.Table{Override: vars{"A": a}, Env: vars{"B": b}}}
+		once, errs := apply(stamp.Env{"CODEX_CI": "1", "A": "old", "PIN": "p", stamp.RecordVar: record}, layer)
+		if twice, _ := apply(once, layer); !maps.Equal(once, twice) {
+			t.Errorf("once %q, twice %q", once, twice)
+		}
+		if errs == nil && !strings.Contains(a, "$") && once["A"] != a {
+			t.Errorf("%q became %q", a, once["A"])
+		}
+	})
+}
