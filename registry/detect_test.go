@@ -85,14 +85,14 @@ func TestDeclarations(t *testing.T) {
 	for value, want := range map[string][2]string{
 		"claude-code_2-1-358_agent":   {"claude-code", "2.1.358"},
 		"claude-code/2.1.227":         {"claude-code", "2.1.227"},
-		" Codex@v1.2.3-beta ":         {"codex", "1.2.3-beta"},
+		"Codex@v1.2.3-beta":           {"codex", "1.2.3-beta"},
 		"gitlab-lsp_7.17.0__duo-cli":  {"gitlab-duo", "7.17.0"},
 		"github_copilot_vscode_agent": {"copilot", ""},
 		"claude-code-cowork":          {"cowork", ""},
 		"pilot@1":                     {"pilot@1", ""},
 		"yes":                         {"", ""},
 	} {
-		d := registry.Detect(testkit.Lookup(map[string]string{"AI_AGENT": value}))
+		d := registry.Detect(testkit.Lookup(map[string]string{"AI_AGENT": " " + value + " "}))
 		if got := [2]string{d.Harness, d.Version}; got != want || !d.Agent {
 			t.Errorf("%q: got %q, want %q", value, got, want)
 		}

@@ -42,7 +42,7 @@ func main() {
 			report(g, measureUnder(g, root))
 		}
 	}
-	if strings.Contains("library", *only) {
+	if *only == "" || *only == "library" {
 		fmt.Println("\nLibrary")
 		test := exec.Command("go", "test", "-run", "^$", "-bench", ".", "./registry", "./stamp", "./shells", "./hooks")
 		test.Stdout, test.Stderr = os.Stdout, os.Stderr

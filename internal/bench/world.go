@@ -95,15 +95,13 @@ func (u user) hook(harness, name, want, payload string) benchCase {
 	return c
 }
 
-// setUp runs a program now, and returns its output.
-func (u user) setUp(argv ...string) string {
+// setUp runs a program now.
+func (u user) setUp(argv ...string) {
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Env, cmd.Dir = u.env, u.dir
-	output, err := cmd.CombinedOutput()
-	if err != nil {
+	if output, err := cmd.CombinedOutput(); err != nil {
 		check(fmt.Errorf("%v: %w: %s", argv, err, output))
 	}
-	return string(output)
 }
 
 const thread = "01a2d74b-242e-7533-bce1-2624d1d1817e" // begun on 2027-01-02

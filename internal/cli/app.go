@@ -47,8 +47,8 @@ func newApp(parents func() registry.Ancestry) *app {
 // enter makes the app act as if it had been started in another folder.
 func (a *app) enter(dir string) error {
 	dir, err := filepath.Abs(dir)
-	if real, errLinks := filepath.EvalSymlinks(dir); errLinks == nil {
-		dir = real
+	if resolved, errLinks := filepath.EvalSymlinks(dir); errLinks == nil {
+		dir = resolved
 	} else {
 		err = errLinks
 	}

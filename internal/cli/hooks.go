@@ -97,8 +97,8 @@ func (a *app) machine() hooks.Machine {
 // program returns the path by which agentid was reached. The executable's real
 // path is a last resort: under Homebrew or Nix it changes with each upgrade.
 func program() string {
-	real, _ := os.Executable()
-	realInfo, _ := os.Stat(real)
+	resolved, _ := os.Executable()
+	realInfo, _ := os.Stat(resolved)
 	for _, name := range []string{"agentid", os.Args[0]} {
 		path, err := exec.LookPath(name)
 		if info, _ := os.Stat(path); err == nil && os.SameFile(info, realInfo) {
@@ -107,5 +107,5 @@ func program() string {
 			}
 		}
 	}
-	return real
+	return resolved
 }

@@ -41,7 +41,7 @@ func (a *app) fail(errs ...error) {
 // notice reports errors and leaves the exit status alone.
 func (a *app) notice(errs ...error) {
 	for _, err := range errs {
-		if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only a direct join is a list
+		if joined, ok := err.(interface{ Unwrap() []error }); ok {
 			a.notice(joined.Unwrap()...)
 		} else if err != nil && !a.silent {
 			message := "agentid: " + printable(err.Error()) + "\n"

@@ -42,7 +42,7 @@ func (s *Session) commit() (changes []Change, err error) {
 	}()
 	ready := map[string]bool{}
 	for i, d := range changed {
-		if dir := filepath.Dir(d.real); !ready[dir] {
+		if dir := filepath.Dir(d.resolved); !ready[dir] {
 			if err := s.MakeDir(dir); err != nil {
 				return nil, err
 			}
@@ -80,7 +80,7 @@ func (d *Doc) change() Change {
 
 // stage writes the new content to a temporary file, and returns its name.
 func (d *Doc) stage(sync bool) (string, error) {
-	name := filepath.Join(filepath.Dir(d.real), tempPrefix+strconv.FormatUint(rand.Uint64(), 36))
+	name := filepath.Join(filepath.Dir(d.resolved), tempPrefix+strconv.FormatUint(rand.Uint64(), 36))
 	mode := os.FileMode(0o666)
 	if d.info != nil || d.Private {
 		mode = 0o600
@@ -102,13 +102,13 @@ func (d *Doc) stage(sync bool) (string, error) {
 
 func (d *Doc) replace(temp string) error {
 	// The file's own program takes no part in our lock.
-	if now, _ := textfile.Read(d.real, textfile.MaxSettings); string(now) != d.was {
+	if now, _ := textfile.Read(d.resolved, textfile.MaxSettings); string(now) != d.was {
 		return fault.New("changed by another program meanwhile").Try("try again")
 	}
 	if d.removed() {
-		return os.Remove(d.real)
+		return os.Remove(d.resolved)
 	}
-	return os.Rename(temp, d.real)
+	return os.Rename(temp, d.resolved)
 }
 
 // sweep removes the temporary files of a run that was killed.

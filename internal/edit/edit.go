@@ -76,7 +76,7 @@ func (s *Session) Try(edit func() error) error {
 	err := edit()
 	if err != nil {
 		for _, d := range s.docs[len(saved):] {
-			delete(s.byPath, d.real)
+			delete(s.byPath, d.resolved)
 		}
 		s.docs, s.journal.Labels = s.docs[:len(saved)], labels
 		for i, d := range s.docs {

@@ -50,7 +50,7 @@ func (j *journal) load(dir string) error {
 		maps.Copy(j.Files, stored.Files)
 		j.Folders = append(j.Folders, stored.Folders...)
 	}
-	j.file, j.loaded = &Doc{Path: path, real: path, was: string(data)}, maps.Clone(j.Labels)
+	j.file, j.loaded = &Doc{Path: path, resolved: path, was: string(data)}, maps.Clone(j.Labels)
 	return nil
 }
 
@@ -59,15 +59,15 @@ func (j *journal) load(dir string) error {
 func (j *journal) add(d *Doc) {
 	notes := map[string]string{}
 	if d.info != nil {
-		maps.Copy(notes, j.Files[d.real])
+		maps.Copy(notes, j.Files[d.resolved])
 	}
 	maps.Copy(notes, d.notes)
-	j.Files[d.real] = notes
+	j.Files[d.resolved] = notes
 }
 
 func (j *journal) settle(d *Doc) {
-	if j.Files[d.real] = d.notes; d.removed() || len(d.notes) == 0 {
-		delete(j.Files, d.real)
+	if j.Files[d.resolved] = d.notes; d.removed() || len(d.notes) == 0 {
+		delete(j.Files, d.resolved)
 	}
 }
 
@@ -81,7 +81,7 @@ func (j *journal) save() error {
 	}
 	temp, err := j.file.stage(true)
 	if err == nil {
-		err = os.Rename(temp, j.file.real)
+		err = os.Rename(temp, j.file.resolved)
 	}
 	if err != nil {
 		os.Remove(temp)
@@ -100,7 +100,7 @@ func (j *journal) finish() error {
 		j.Labels = j.loaded
 	}
 	if j.file != nil && j.idle() {
-		os.Remove(j.file.real)
+		os.Remove(j.file.resolved)
 		j.file = nil
 	}
 	slices.Sort(j.Folders)

@@ -114,7 +114,8 @@ func (m *Mock) next(req Request) reply {
 	return r
 }
 
-// Toolless, in a request, makes it count as an agent's although it has no tools.
+// Toolless is a word that makes a request count as an agent's although it offers
+// no tools.
 const Toolless = "AGENT-WITHOUT-TOOLS"
 
 func shellCall(tools []string, command string) (tool, args string) {

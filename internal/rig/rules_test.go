@@ -45,12 +45,12 @@ func TestFailsOpen(t *testing.T) {
 	each(t, nil, func(s *session) {
 		s.install()
 		s.trustHooks()
-		real := s.bin("real")
-		testkit.Check(s, os.Rename(s.bin("agentid"), real))
+		resolved := s.bin("real")
+		testkit.Check(s, os.Rename(s.bin("agentid"), resolved))
 		for _, c := range []struct{ name, script string }{
 			{"deleted", ""},
 			{"crashing", "echo 'panic: NOISE' >&2; exit 2"},
-			{"rubbish", `printf '\377{"NOISE' | ` + real + ` "$@"`},
+			{"rubbish", `printf '\377{"NOISE' | ` + resolved + ` "$@"`},
 		} {
 			if c.script != "" {
 				testkit.Check(s, os.WriteFile(s.bin("agentid"), []byte("#!/bin/sh\n"+c.script+"\n"), 0o777))

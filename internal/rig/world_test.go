@@ -33,7 +33,7 @@ type world struct {
 func newWorld(t *testing.T) *world {
 	t.Helper()
 	if os.Getenv(binVar) == "" {
-		testkit.Missing(t, "the real harnesses (run .ci/harnesses)")
+		t.Skip("the real harnesses are not installed; .ci/harnesses installs them and runs this")
 	}
 	t.Parallel()
 	// Not t.TempDir, whose long name does not fit a socket's address.

@@ -28,9 +28,9 @@ func exposed(all []exposure) []error {
 	for i, e := range all {
 		all[i].file = filepath.Join(dir, filepath.Base(e.file))
 		input.WriteString(all[i].file + "\x00")
-		if real, err := edit.Resolve(e.source); err == nil && strings.HasPrefix(real, repo+string(filepath.Separator)) {
-			sources[i] = real
-			input.WriteString(real + "\x00")
+		if resolved, err := edit.Resolve(e.source); err == nil && strings.HasPrefix(resolved, repo+string(filepath.Separator)) {
+			sources[i] = resolved
+			input.WriteString(resolved + "\x00")
 		}
 	}
 	// The repository's own settings must not get to run a program.

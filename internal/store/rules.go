@@ -141,13 +141,14 @@ func (r *rulesReader) condition(v *jsonc.Value) (c registry.Condition) {
 	return c
 }
 
-func (r *rulesReader) fail(v *jsonc.Value, format string, args ...any) *fault.Error {
-	if r.err != nil {
-		return new(fault.Error)
+func (r *rulesReader) fail(v *jsonc.Value, format string, args ...any) {
+	if r.err == nil {
+		r.err = r.errorAt(v, format, args...)
 	}
-	err := fault.At(r.path, textfile.Line(r.text, v.StartOffset), format, args...)
-	r.err = err
-	return err
+}
+
+func (r *rulesReader) errorAt(v *jsonc.Value, format string, args ...any) *fault.Error {
+	return fault.At(r.path, textfile.Line(r.text, v.StartOffset), format, args...)
 }
 
 // object checks that v is an object with all the required keys and no unknown one.
@@ -159,7 +160,7 @@ func (r *rulesReader) object(v *jsonc.Value, required []string, optional ...stri
 	known := slices.Concat(required, optional)
 	for _, item := range jsonc.Items(v) {
 		if !slices.Contains(known, item.Key) && r.err == nil {
-			r.fail(item.First, "unknown key %q", item.Key).Try("%s", suggest.Key(item.Key, known))
+			r.err = r.errorAt(item.First, "unknown key %q", item.Key).Try("%s", suggest.Key(item.Key, known))
 		}
 	}
 	for _, key := range required {

@@ -86,8 +86,8 @@ func (s *Store) links(a *registry.Adapter, scope registry.Scope, dryRun bool) (*
 		return nil, err
 	}
 	// Relative, so that the links survive a move of the project.
-	real, _ := edit.Resolve(from)
-	l.via, err = filepath.Rel(real, l.to)
+	resolved, _ := edit.Resolve(from)
+	l.via, err = filepath.Rel(resolved, l.to)
 	return l, err
 }
 

@@ -99,7 +99,7 @@ func (s *Store) instructionFiles(a *registry.Adapter, scope registry.Scope) (pat
 	choices := []string{name}
 	for _, entry := range a.Context.Loads {
 		if group := strings.Split(entry, "|"); slices.Contains(group, name) {
-			choices = append(group, name)
+			choices = slices.Concat(group, choices)
 			break
 		}
 	}
