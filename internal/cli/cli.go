@@ -51,31 +51,49 @@ func Main(parents func() registry.Ancestry) int {
 // Commands returns the tree of commands, for the manual page.
 func Commands() *cli.App { return new(app).tree() }
 
+// commands returns all the commands, or just one of those that run before every
+// command of an agent: making the rest would take a tenth of their time.
+func (a *app) commands(args []string) []*cli.Command {
+	switch {
+	case len(args) > 0 && args[0] == "env":
+		return []*cli.Command{a.envCommand()}
+	case len(args) > 0 && args[0] == "detect":
+		return []*cli.Command{a.detectCommand()}
+	}
+	return []*cli.Command{
+		a.envCommand(), a.detectCommand(), a.listCommand(), a.execCommand(), a.launchCommand(),
+		a.hooksCommand(), a.doctorCommand(), a.trustCommand(),
+		a.contextCommand(), a.skillsCommand(), a.subagentsCommand(), a.completionCommand(),
+	}
+}
+
 func (a *app) tree() *cli.App {
 	return &cli.App{
 		Name:  "agentid",
 		Usage: "tell every program which AI coding harness is driving it",
 		Description: "agentid sets AGENTS_HARNESS, AGENTS_VENDOR, AGENT and AGENTS_MODEL.\n" +
 			`Start with "agentid hooks install", or with eval "$(agentid env)".`,
-		Commands: []*cli.Command{
-			a.envCommand(), a.detectCommand(), a.listCommand(), a.execCommand(), a.launchCommand(),
-			a.hooksCommand(), a.doctorCommand(), a.trustCommand(),
-			a.contextCommand(), a.skillsCommand(), a.subagentsCommand(), a.completionCommand(),
-		},
+		Commands:        a.commands(nil),
 		Flags:           []cli.Flag{&cli.BoolFlag{Name: "version", Usage: "print the version", DisableDefaultText: true}},
 		HideHelpCommand: true,
 	}
 }
 
 func (a *app) run(args []string) error {
-	tree := a.tree()
 	if len(args) > 0 && args[0] == "help" {
 		args = append(slices.Clone(args[1:]), "--help")
 	}
-	line := parseLine(tree, args)
+	line := parseLine(a.commands(args), args)
 	a.rest = line.rest
+	if c := line.context(); c != nil {
+		return c.Command.Action(c)
+	}
+	return a.explainLine(&line)
+}
 
-	// Only the command that was named is set up.
+// explainLine answers a line that runs no command, with help or a usage error.
+func (a *app) explainLine(line *line) error {
+	tree := a.tree()
 	parent, commands := "agentid", &tree.Commands
 	for _, command := range line.path {
 		command.HideHelpCommand, command.CustomHelpTemplate = true, helpTemplate

@@ -55,7 +55,7 @@ func (a *app) complete(words []string) {
 	}
 	a.silent = true
 	typed, tree := strings.TrimPrefix(words[len(words)-1], ":"), a.tree()
-	l := parseLine(tree, words[:len(words)-1])
+	l := parseLine(tree.Commands, words[:len(words)-1])
 	command := &cli.Command{Subcommands: tree.Commands, Flags: tree.Flags}
 	if len(l.path) > 0 {
 		command = l.path[len(l.path)-1]

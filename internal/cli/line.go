@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"flag"
+	"io"
 	"slices"
 	"strings"
 
@@ -18,8 +20,8 @@ type line struct {
 	pending string   // a last flag that lacks its value
 }
 
-func parseLine(tree *cli.App, args []string) (l line) {
-	commands := tree.Commands
+func parseLine(all []*cli.Command, args []string) (l line) {
+	commands := all
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		named := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.Name == arg })
@@ -30,7 +32,7 @@ func parseLine(tree *cli.App, args []string) (l line) {
 		case len(arg) > 1 && arg[0] == '-':
 			l.flags = append(l.flags, arg)
 			name := strings.TrimLeft(arg, "-")
-			if !takesValue(tree.Commands, name) {
+			if !takesValue(all, name) {
 				continue
 			}
 			if i++; i < len(args) {
@@ -59,11 +61,34 @@ func takesValue(commands []*cli.Command, name string) bool {
 	})
 }
 
-// forParser returns the line in the order that urfave/cli reads.
-func (l *line) forParser() []string {
-	args := slices.Concat([]string{"agentid"}, commandNames(l.path), l.flags)
-	if l.pending != "" || slices.Contains(l.flags, "--help") || slices.Contains(l.flags, "-h") {
-		return args
+// context returns what a command's action needs, or nil unless the line is a
+// sound call of one. App.Run would come to the same, but only after setting up
+// help and matching each flag's name with a regular expression.
+func (l *line) context() *cli.Context {
+	if len(l.path) == 0 || l.path[len(l.path)-1].Action == nil || l.pending != "" {
+		return nil
 	}
-	return slices.Concat(args, []string{"--"}, l.words)
+	command := l.path[len(l.path)-1]
+	set := flag.NewFlagSet("", flag.ContinueOnError)
+	set.Usage = func() {}
+	set.SetOutput(io.Discard)
+	for _, f := range command.Flags {
+		switch f := f.(type) {
+		case *cli.StringFlag:
+			set.String(f.Name, "", "")
+		case *cli.BoolFlag:
+			set.Bool(f.Name, false, "")
+		}
+	}
+	if set.Parse(slices.Concat(l.flags, []string{"--"}, l.words)) != nil {
+		return nil
+	}
+	c := cli.NewContext(nil, set, nil)
+	c.Command.UsageText, c.Command.Action = command.UsageText, command.Action
+	return c
+}
+
+// forParser returns the commands and flags in the order that urfave/cli reads.
+func (l *line) forParser() []string {
+	return slices.Concat([]string{"agentid"}, commandNames(l.path), l.flags)
 }
