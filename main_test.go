@@ -41,12 +41,10 @@ func (m withBin) Run() int {
 }
 
 // parentsWithinTheTest hides whoever is running the tests, who may be an agent.
-func parentsWithinTheTest() registry.Ancestry {
-	a := cli.Parents()
-	if i := slices.IndexFunc(a.Processes, func(p registry.Process) bool { return p.Is("agentid.test") }); i >= 0 {
-		return registry.Ancestry{Processes: a.Processes[:i+1], Complete: true}
-	}
-	return registry.Ancestry{}
+func parentsWithinTheTest(until ...string) registry.Ancestry {
+	a := cli.Parents(append(until, "agentid.test")...)
+	a.Complete = len(a.Processes) > 0 && a.Processes[len(a.Processes)-1].Is("agentid.test")
+	return a
 }
 
 // harness is a stand-in that sets some markers, and runs what follows "run" as a

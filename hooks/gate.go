@@ -51,8 +51,10 @@ func newGate(adapters ...registry.Adapter) (g gate) {
 func witnesses(c *registry.Condition) (names []string) {
 	switch c.Type {
 	case registry.AllOf:
-		if len(c.Conditions) > 0 {
-			names = witnesses(&c.Conditions[0])
+		for i := range c.Conditions {
+			for range c.Conditions[i].Variables() {
+				return witnesses(&c.Conditions[i]) // the first part that reads any
+			}
 		}
 	case registry.AnyOf:
 		for i := range c.Conditions {

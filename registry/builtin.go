@@ -150,8 +150,8 @@ var builtin = []Adapter{
 		},
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvValue, Name: "TERM_PROGRAM", Value: "kiro"},
 				{Type: NoTTY},
+				{Type: EnvValue, Name: "TERM_PROGRAM", Value: "kiro"},
 			}},
 		},
 		ForkOf:      []string{"amazon-q"},
@@ -285,8 +285,8 @@ var builtin = []Adapter{
 		Strong: []Condition{{Type: EnvTrue, Name: "OPENCODE"}, {Type: EnvTrue, Name: "OPENCODE_PID"}},
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvTrue, Name: "OPENCODE_CLIENT"},
 				{Type: NoTTY},
+				{Type: EnvTrue, Name: "OPENCODE_CLIENT"},
 			}},
 		},
 		Processes:   []string{"opencode"},
@@ -333,8 +333,8 @@ var builtin = []Adapter{
 		},
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
-				{Type: Ancestor, Name: "goose"},
 				{Type: NoTTY},
+				{Type: Ancestor, Name: "goose"},
 			}},
 		},
 		Processes:   []string{"goose"},
@@ -673,8 +673,8 @@ var builtin = []Adapter{
 		Verified: Reported, Source: srcPeers,
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvValue, Name: "REPLIT_MODE", Value: "assistant"},
 				{Type: NoTTY},
+				{Type: EnvValue, Name: "REPLIT_MODE", Value: "assistant"},
 			}},
 		},
 		Skills: Skills{Project: ".agents/skills", User: "~/.config/agents/skills"},
@@ -694,8 +694,8 @@ var builtin = []Adapter{
 		Verified: Reported, Source: srcPeers,
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvTrue, Name: "ZCODE_ENV"},
 				{Type: NoTTY},
+				{Type: EnvTrue, Name: "ZCODE_ENV"},
 			}},
 		},
 		Skills: Skills{Project: ".zcode/skills", User: "~/.zcode/skills"},
@@ -705,8 +705,8 @@ var builtin = []Adapter{
 		Verified: Reported, Source: srcPeers,
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvTrue, Name: "COMMANDCODE_SCRATCHPAD"},
 				{Type: NoTTY},
+				{Type: EnvTrue, Name: "COMMANDCODE_SCRATCHPAD"},
 			}},
 		},
 		Skills: Skills{Project: ".commandcode/skills", User: "~/.commandcode/skills"},
@@ -716,8 +716,8 @@ var builtin = []Adapter{
 		Verified: Reported, Source: srcPeers,
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvTrue, Name: "MUSE_RELEASE_INFO"},
 				{Type: NoTTY},
+				{Type: EnvTrue, Name: "MUSE_RELEASE_INFO"},
 			}},
 		},
 	},
@@ -726,11 +726,11 @@ var builtin = []Adapter{
 		Verified: Reported, Source: srcPeers,
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
+				{Type: NoTTY},
 				{Type: AnyOf, Conditions: []Condition{
 					{Type: EnvTrue, Name: "JARVIS_TOOL_CALL_ID"},
 					{Type: EnvTrue, Name: "JARVIS_HATCHLING_ID"},
 				}},
-				{Type: NoTTY},
 			}},
 		},
 	},
@@ -739,8 +739,8 @@ var builtin = []Adapter{
 		Verified: Reported, Source: srcPeers,
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvTrue, Name: "MANUS_ADDON_RUNTIME_SPEC_PATH"},
 				{Type: NoTTY},
+				{Type: EnvTrue, Name: "MANUS_ADDON_RUNTIME_SPEC_PATH"},
 			}},
 		},
 	},
@@ -749,8 +749,8 @@ var builtin = []Adapter{
 		Verified: Reported, Source: srcPeers,
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvTrue, Name: "MANUS_OPERATOR_PLATFORM"},
 				{Type: NoTTY},
+				{Type: EnvTrue, Name: "MANUS_OPERATOR_PLATFORM"},
 			}},
 		},
 	},
@@ -759,8 +759,8 @@ var builtin = []Adapter{
 		Verified: Reported, Source: srcPeers,
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvTrue, Name: "WORKBUDDY_APP_NAME"},
 				{Type: NoTTY},
+				{Type: EnvTrue, Name: "WORKBUDDY_APP_NAME"},
 			}},
 		},
 	},
@@ -769,8 +769,8 @@ var builtin = []Adapter{
 		Verified: Reported, Source: srcPeers,
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvTrue, Name: "QODER_WORK_INTEGRATION_PRODUCT"},
 				{Type: NoTTY},
+				{Type: EnvTrue, Name: "QODER_WORK_INTEGRATION_PRODUCT"},
 			}},
 		},
 	},
@@ -779,8 +779,8 @@ var builtin = []Adapter{
 		Verified: Reported, Source: srcPeers,
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvTrue, Name: "DOUBAO_OFFICE_AGENT_NAME"},
 				{Type: NoTTY},
+				{Type: EnvTrue, Name: "DOUBAO_OFFICE_AGENT_NAME"},
 			}},
 		},
 	},
@@ -789,8 +789,8 @@ var builtin = []Adapter{
 		Verified: Reported, Source: srcPeers,
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvTrue, Name: "INSTINCT_OUTER_TOOL_USE_ID"},
 				{Type: NoTTY},
+				{Type: EnvTrue, Name: "INSTINCT_OUTER_TOOL_USE_ID"},
 			}},
 		},
 	},

@@ -75,8 +75,15 @@ func (c *Condition) Holds(h *Host) bool {
 
 func firstHolding(list []Condition, h *Host) *Condition {
 	for i := range list {
-		if list[i].Holds(h) {
-			return &list[i]
+		c := &list[i]
+		// Nearly every condition is an env_true of a variable that is not set.
+		if c.Type == EnvTrue {
+			if value, _ := h.Lookup(c.Name); value == "" {
+				continue
+			}
+		}
+		if c.Holds(h) {
+			return c
 		}
 	}
 	return nil
@@ -101,7 +108,7 @@ func truthy(value string) bool {
 
 func isWord(value string, words ...string) bool {
 	value = strings.TrimSpace(value)
-	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(value, word) })
+	return slices.ContainsFunc(words, func(word string) bool { return len(value) == len(word) && strings.EqualFold(value, word) })
 }
 
 // Variables yields the leaves by which a variable speaks for the condition,

@@ -26,6 +26,11 @@ func (r *Registry) named(name string) *Adapter {
 	if name == "" {
 		return nil
 	}
+	for i := range r.adapters {
+		if r.adapters[i].ID == name {
+			return &r.adapters[i]
+		}
+	}
 	name = fold(name)
 	if a, n := r.longestPrefix(name); n == len(name) {
 		return a
@@ -38,29 +43,29 @@ func (r *Registry) named(name string) *Adapter {
 func (r *Registry) longestPrefix(text string) (found *Adapter, length int) {
 	for i := range r.adapters {
 		a := &r.adapters[i]
-		if n := prefixLength(text, a.ID); n > length {
-			found, length = a, n
+		if len(a.ID) > length && startsWithName(text, a.ID) {
+			found, length = a, len(a.ID)
 		}
 		for _, alias := range a.Aliases {
-			if n := prefixLength(text, alias); n > length {
-				found, length = a, n
+			if len(alias) > length && startsWithName(text, alias) {
+				found, length = a, len(alias)
 			}
 		}
 	}
 	return found, length
 }
 
-func prefixLength(text, name string) int {
+func startsWithName(text, name string) bool {
 	n := len(name)
-	if len(text) < n || len(text) > n && strings.IndexByte("-@/. ", text[n]) < 0 {
-		return 0
+	if len(text) < n {
+		return false
 	}
 	for i := range n {
 		if c := name[i]; text[i] != c && (c != '_' || text[i] != '-') {
-			return 0
+			return false
 		}
 	}
-	return n
+	return len(text) == n || text[n] == '-' || text[n] == '@' || text[n] == '/' || text[n] == '.' || text[n] == ' '
 }
 
 // parseDeclaration reads a value of AI_AGENT such as "codex@1.2.3" or

@@ -27,8 +27,13 @@ type Ancestry struct {
 // ReadAncestry reads the process pid, usually os.Getppid(), and its ancestors,
 // 64 at most. It works on Linux, macOS and Windows, and returns as much as the
 // system lets it see.
-func ReadAncestry(pid int) Ancestry {
-	line, complete := ancestry.Walk(pid)
+//
+// It stops at a process that has one of the names in until, if any are given;
+// see [Registry.Marked].
+func ReadAncestry(pid int, until ...string) Ancestry {
+	line, complete := ancestry.Walk(pid, func(p ancestry.Process) bool {
+		return len(until) > 0 && (*Process)(&p).Is(until...)
+	})
 	a := Ancestry{make([]Process, len(line)), complete}
 	for i, p := range line {
 		a.Processes[i] = Process(p)

@@ -74,6 +74,19 @@ func (r *Registry) With(adapters ...Adapter) (*Registry, error) {
 	return next, nil
 }
 
+// Marked returns the process names of the harnesses that an environment shows
+// strongly. Nothing beyond the nearest of those can be driving, so a caller that
+// does not need [Detection.Chain] whole can stop reading ancestors there.
+func (r *Registry) Marked(lookup Lookup) (names []string) {
+	h := Host{Lookup: lookup}
+	for i := range r.adapters {
+		if a := &r.adapters[i]; firstHolding(a.Strong, &h) != nil {
+			names = append(names, a.Processes...)
+		}
+	}
+	return names
+}
+
 // Vars lists the variables that detection reads, for tests that must not
 // depend on who runs them: with all of these unset, none shows an agent. HOME,
 // PATH, SHELL and USER are never listed.

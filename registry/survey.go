@@ -62,6 +62,9 @@ func (s *survey) note(kind Basis, harness, signal, session string) bool {
 	if slices.Contains(s.stale, harness) {
 		e.Ignored = Stale
 	}
+	if s.evidence == nil {
+		s.evidence = make([]Evidence, 0, 3)
+	}
 	s.evidence = append(s.evidence, e)
 	return e.Ignored == ""
 }

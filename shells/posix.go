@@ -21,10 +21,10 @@ var posix = Dialect{
 
 // QuotePOSIX returns s as one word of sh, bash, ksh or zsh.
 func QuotePOSIX(s string) string {
-	// shellescape leaves words such as "=ls" bare, which zsh expands.
-	if quoted := shellescape.Quote(s); quoted != s {
-		return quoted
+	if strings.Contains(s, "'") {
+		return shellescape.Quote(s)
 	}
+	// shellescape would leave words such as "=ls" bare, which zsh expands.
 	return "'" + s + "'"
 }
 

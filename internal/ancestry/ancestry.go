@@ -14,8 +14,8 @@ type Process struct {
 
 // Walk returns the process pid and its ancestors, nearest first. complete
 // reports that the line was followed to its end, so that any other process is
-// known not to be an ancestor.
-func Walk(pid int) (line []Process, complete bool) {
+// known not to be an ancestor. It stops early if enough, which may be nil, says so.
+func Walk(pid int, enough func(Process) bool) (line []Process, complete bool) {
 	table := newTable()
 	for pid > 0 && len(line) < Limit {
 		p, parent, ok := table.read(pid)
@@ -26,8 +26,9 @@ func Walk(pid int) (line []Process, complete bool) {
 		if keepsDeadParents && len(line) > 0 && p.Start > line[len(line)-1].Start {
 			return line, true // the parent is gone and a younger process has its id
 		}
-		line = append(line, p)
-		pid = parent
+		if line, pid = append(line, p), parent; enough != nil && enough(p) {
+			break
+		}
 	}
 	return line, pid <= 0 && len(line) > 0
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func TestWalkReadsThisProcess(t *testing.T) {
-	line, _ := Walk(os.Getpid())
+	line, _ := Walk(os.Getpid(), nil)
 	if !slices.Contains([]string{"linux", "darwin", "windows"}, runtime.GOOS) {
 		t.Skip("ancestry is not read on this system")
 	}
@@ -27,7 +27,7 @@ func TestWalkReadsThisProcess(t *testing.T) {
 
 func TestWalkOfNoProcess(t *testing.T) {
 	for _, pid := range []int{0, 1 << 30} {
-		if line, complete := Walk(pid); len(line) > 0 || complete {
+		if line, complete := Walk(pid, nil); len(line) > 0 || complete {
 			t.Errorf("pid %d: got %v, %v", pid, line, complete)
 		}
 	}

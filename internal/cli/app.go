@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 
 	"github.com/mattn/go-isatty"
@@ -21,8 +20,11 @@ import (
 
 // An app is one run of agentid. It reads what it needs of the world on demand.
 type app struct {
-	ancestry func() registry.Ancestry
-	rest     []string // the arguments after "--"
+	parents func(until ...string) registry.Ancestry
+	rest    []string // the arguments after "--"
+
+	// wholeChain is set by a command that must see past the driving harness.
+	wholeChain bool
 
 	dir       string // the working directory, without links; empty if it is gone
 	store     *store.Store
@@ -33,8 +35,8 @@ type app struct {
 	silent bool // report nothing: this is a hook
 }
 
-func newApp(parents func() registry.Ancestry) *app {
-	a := &app{ancestry: sync.OnceValue(parents)}
+func newApp(parents func(until ...string) registry.Ancestry) *app {
+	a := &app{parents: parents}
 	// Not os.Getwd, which prefers $PWD: approvals are kept by real path.
 	if dir, err := syscall.Getwd(); runtime.GOOS == "windows" && err == nil {
 		_ = a.enter(dir)
@@ -69,11 +71,15 @@ func (a *app) registry() *registry.Registry {
 
 // request describes this process.
 func (a *app) request() stamp.Request {
+	var until []string
+	if !a.wholeChain {
+		until = a.registry().Marked(os.LookupEnv)
+	}
 	return stamp.Request{
 		Env:        stamp.NewEnv(os.Environ()),
 		Registry:   a.registry(),
 		NoTerminal: !isTerminal(os.Stdin) && !isTerminal(os.Stdout) && !isTerminal(os.Stderr),
-		Ancestry:   a.ancestry(),
+		Ancestry:   a.parents(until...),
 		Exists:     exists,
 		Dir:        a.dir,
 	}

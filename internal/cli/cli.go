@@ -5,6 +5,7 @@ package cli
 
 import (
 	"errors"
+	"flag"
 	"os"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/agentid/agentid/internal/fault"
+	_ "github.com/agentid/agentid/internal/stack" // for a quicker start
 	"github.com/agentid/agentid/internal/suggest"
 	"github.com/agentid/agentid/registry"
 )
@@ -23,11 +25,11 @@ const (
 	exitUsage   = 2
 )
 
-// Parents reads the ancestry of this process.
-func Parents() registry.Ancestry { return registry.ReadAncestry(os.Getppid()) }
+// Parents reads the ancestry of this process, up to one with any of the names.
+func Parents(until ...string) registry.Ancestry { return registry.ReadAncestry(os.Getppid(), until...) }
 
 // Main runs the command of os.Args and returns its exit status.
-func Main(parents func() registry.Ancestry) int {
+func Main(parents func(until ...string) registry.Ancestry) int {
 	a := newApp(parents)
 	args := os.Args[1:]
 	switch {
@@ -49,77 +51,64 @@ func Main(parents func() registry.Ancestry) int {
 }
 
 // Commands returns the tree of commands, for the manual page.
-func Commands() *cli.App { return new(app).tree() }
+func Commands() *cli.Command { return new(app).tree(nil) }
 
-// commands returns all the commands, or just one of those that run before every
-// command of an agent: making the rest would take a tenth of their time.
-func (a *app) commands(args []string) []*cli.Command {
-	switch {
-	case len(args) > 0 && args[0] == "env":
-		return []*cli.Command{a.envCommand()}
-	case len(args) > 0 && args[0] == "detect":
-		return []*cli.Command{a.detectCommand()}
-	}
-	return []*cli.Command{
-		a.envCommand(), a.detectCommand(), a.listCommand(), a.execCommand(), a.launchCommand(),
-		a.hooksCommand(), a.doctorCommand(), a.trustCommand(),
-		a.contextCommand(), a.skillsCommand(), a.subagentsCommand(), a.completionCommand(),
-	}
-}
-
-func (a *app) tree() *cli.App {
-	return &cli.App{
+// tree returns the commands. For a line that starts with one that runs before
+// every command of an agent it makes only that one, which saves a tenth of a run.
+func (a *app) tree(args []string) *cli.Command {
+	root := &cli.Command{
 		Name:  "agentid",
 		Usage: "tell every program which AI coding harness is driving it",
 		Description: "agentid sets AGENTS_HARNESS, AGENTS_VENDOR, AGENT and AGENTS_MODEL.\n" +
 			`Start with "agentid hooks install", or with eval "$(agentid env)".`,
-		Commands:        a.commands(nil),
-		Flags:           []cli.Flag{&cli.BoolFlag{Name: "version", Usage: "print the version", DisableDefaultText: true}},
-		HideHelpCommand: true,
+		Flags: []cli.Flag{boolFlag("version", "print the version")},
 	}
+	switch {
+	case len(args) > 0 && args[0] == "env":
+		root.Subcommands = []*cli.Command{a.envCommand()}
+	case len(args) > 0 && args[0] == "detect":
+		root.Subcommands = []*cli.Command{a.detectCommand()}
+	default:
+		root.Subcommands = []*cli.Command{
+			a.envCommand(), a.detectCommand(), a.listCommand(), a.execCommand(), a.launchCommand(),
+			a.hooksCommand(), a.doctorCommand(), a.trustCommand(),
+			a.contextCommand(), a.skillsCommand(), a.subagentsCommand(), a.completionCommand(),
+		}
+	}
+	return root
 }
 
+// run calls a command's action. It does not go through urfave/cli's App.Run,
+// whose templates keep the linker from dropping unused code: that alone would put
+// every run over the start-up budget.
 func (a *app) run(args []string) error {
 	if len(args) > 0 && args[0] == "help" {
 		args = append(slices.Clone(args[1:]), "--help")
 	}
-	line := parseLine(a.commands(args), args)
-	a.rest = line.rest
-	if c := line.context(); c != nil {
-		return c.Command.Action(c)
-	}
-	return a.explainLine(&line)
-}
-
-// explainLine answers a line that runs no command, with help or a usage error.
-func (a *app) explainLine(line *line) error {
-	tree := a.tree()
-	parent, commands := "agentid", &tree.Commands
-	for _, command := range line.path {
-		command.HideHelpCommand, command.CustomHelpTemplate = true, helpTemplate
-		command.OnUsageError = onUsageError
-		*commands, commands = []*cli.Command{command}, &command.Subcommands
-		parent += " " + command.Name
-	}
-	if len(*commands) > 0 && len(line.words) > 0 {
-		return unknownCommand(parent, line.words[0], *commands)
-	}
-	if last := len(line.path) - 1; last >= 0 && len(*commands) > 0 {
-		line.path[last].Action = func(*cli.Context) error {
-			return usage("%s needs one of: %s", line.path[last].Name, strings.Join(commandNames(*commands), ", ")).Try("see: %s --help", parent)
+	l := parseLine(a.tree(args), args)
+	a.rest = l.rest
+	choices := commandNames(l.command.Subcommands)
+	if len(choices) > 0 && len(l.words) > 0 {
+		err := usage("unknown command %q", l.words[0])
+		if nearest := suggest.Nearest(l.words[0], choices); nearest != "" {
+			return err.Try("did you mean %q?", l.name+" "+nearest)
 		}
+		return err.Try("see: %s --help", l.name)
 	}
-	tree.Writer, tree.ErrWriter = &a.out, os.Stderr
-	tree.CustomAppHelpTemplate, tree.OnUsageError = helpTemplate, onUsageError
-	tree.ExitErrHandler = func(*cli.Context, error) {}
-	tree.Action = func(c *cli.Context) error {
-		if !c.Bool("version") {
-			return cli.ShowAppHelp(c)
-		}
+	c, err := l.context()
+	switch {
+	case errors.Is(err, flag.ErrHelp) || len(args) == 0:
+		a.printHelp(l.name, l.command)
+	case err != nil:
+		return usage("%v", err).Try("see: %s --help", l.name)
+	case l.command.Action != nil:
+		return l.command.Action(c)
+	case c.Bool("version"):
 		a.printf("agentid %s\n", versionString())
-		return nil
+	default:
+		return usage("%s needs one of: %s", l.command.Name, strings.Join(choices, ", ")).Try("see: %s --help", l.name)
 	}
-	return tree.Run(line.forParser())
+	return nil
 }
 
 func commandNames(commands []*cli.Command) (names []string) {
@@ -127,18 +116,4 @@ func commandNames(commands []*cli.Command) (names []string) {
 		names = append(names, command.Name)
 	}
 	return names
-}
-
-func unknownCommand(parent, word string, commands []*cli.Command) error {
-	err := usage("unknown command %q", word)
-	if nearest := suggest.Nearest(word, commandNames(commands)); nearest != "" {
-		return err.Try("did you mean %q?", parent+" "+nearest)
-	}
-	return err.Try("see: %s --help", parent)
-}
-
-// onUsageError keeps urfave/cli from printing help on standard output.
-func onUsageError(c *cli.Context, err error, _ bool) error {
-	message := strings.NewReplacer("provided but not defined: -", "not known: --", "an argument: -", "a value: --").Replace(err.Error())
-	return usage("%s", message).Try("see: %s --help", c.Command.HelpName)
 }

@@ -18,7 +18,7 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 			check(c.Subcommands)
 		}
 	}
-	check(Commands().Commands)
+	check(Commands().Subcommands)
 }
 
 func TestBatchCommandLine(t *testing.T) {

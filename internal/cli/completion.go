@@ -54,12 +54,8 @@ func (a *app) complete(words []string) {
 		return
 	}
 	a.silent = true
-	typed, tree := strings.TrimPrefix(words[len(words)-1], ":"), a.tree()
-	l := parseLine(tree.Commands, words[:len(words)-1])
-	command := &cli.Command{Subcommands: tree.Commands, Flags: tree.Flags}
-	if len(l.path) > 0 {
-		command = l.path[len(l.path)-1]
-	}
+	l := parseLine(a.tree(nil), words[:len(words)-1])
+	typed, command := strings.TrimPrefix(words[len(words)-1], ":"), l.command
 	var choices []string
 	prefix := ""
 	switch flag, _, attached := strings.Cut(typed, "="); {

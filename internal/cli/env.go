@@ -11,6 +11,7 @@ import (
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/store"
+	"github.com/agentid/agentid/registry"
 	"github.com/agentid/agentid/shells"
 	"github.com/agentid/agentid/stamp"
 )
@@ -44,11 +45,11 @@ func (a *app) env(c *cli.Context) error {
 	if _, err := a.arguments(c, 0, 0); err != nil {
 		return err
 	}
-	dialect, err := a.dialect(c)
+	req, err := a.flaggedRequest(c)
 	if err != nil {
 		return err
 	}
-	req, err := a.flaggedRequest(c)
+	dialect, err := dialectOf(c, req.Ancestry.Processes)
 	if err != nil {
 		return err
 	}
@@ -65,7 +66,7 @@ func (a *app) env(c *cli.Context) error {
 	return nil
 }
 
-func (a *app) dialect(c *cli.Context) (shells.Dialect, error) {
+func dialectOf(c *cli.Context, parents []registry.Process) (shells.Dialect, error) {
 	dialect, ok := shells.Find(c.String("format"))
 	switch {
 	case c.IsSet("format") && !ok:
@@ -75,7 +76,7 @@ func (a *app) dialect(c *cli.Context) (shells.Dialect, error) {
 	case ok:
 		return dialect, nil
 	}
-	for _, parent := range a.ancestry().Processes {
+	for _, parent := range parents {
 		// Package managers on Windows start a program through a shim of the same name.
 		if dialect = shells.For(parent.Is); !parent.Is("agentid") {
 			break
@@ -89,6 +90,7 @@ func (a *app) dialect(c *cli.Context) (shells.Dialect, error) {
 
 // flaggedRequest applies stampFlags.
 func (a *app) flaggedRequest(c *cli.Context) (stamp.Request, error) {
+	a.wholeChain = c.Bool("scrub")
 	req := a.request()
 	req.Force, req.Scrub = c.Bool("force"), c.Bool("scrub")
 	if !c.IsSet("harness") {

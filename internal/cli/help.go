@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -9,20 +11,21 @@ import (
 	"github.com/agentid/agentid/registry"
 )
 
-// helpTemplate serves the program and each of its commands.
-const helpTemplate = `{{.HelpName}}: {{.Usage}}
-
-Usage:
-  {{if .UsageText}}{{.UsageText}}{{else}}{{.HelpName}} COMMAND [FLAG...]{{end}}
-{{if .Description}}
-{{.Description}}
-{{end}}{{if .VisibleCommands}}
-Commands:
-{{range .VisibleCommands}}  {{.Name}}{{"\t"}}{{.Usage}}
-{{end}}{{end}}
-Flags:
-{{range .VisibleFlags}}  {{.}}
-{{end}}`
+func (a *app) printHelp(name string, c *cli.Command) {
+	a.printf("%s: %s\n\nUsage:\n  %s\n\n%s\n\n", name, c.Usage, cmp.Or(c.UsageText, name+" COMMAND [FLAG...]"), c.Description)
+	var rows [][]string
+	if len(c.Subcommands) > 0 {
+		for _, sub := range c.Subcommands {
+			rows = append(rows, []string{"  " + sub.Name, sub.Usage})
+		}
+		rows = slices.Concat([][]string{{"Commands:"}}, rows, [][]string{{""}})
+	}
+	rows = append(rows, []string{"Flags:"})
+	for _, f := range append(c.VisibleFlags(), cli.HelpFlag) {
+		rows = append(rows, []string{"  " + f.String()})
+	}
+	a.printTable(rows)
+}
 
 // about returns a command's description, ending in its examples.
 func about(text string, examples ...string) string {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentid/agentid/hooks"
 	"github.com/agentid/agentid/internal/store"
+	"github.com/agentid/agentid/registry"
 	"github.com/agentid/agentid/shells"
 )
 
@@ -40,7 +41,7 @@ func (a *app) runHook(args []string) {
 		Input:    os.Stdin,
 		Lookup:   os.LookupEnv,
 		Program:  program,
-		Ancestry: a.ancestry,
+		Ancestry: func() registry.Ancestry { return a.parents(adapter.Processes...) },
 		Context: func(dir string) string {
 			enter(dir)
 			sources, _ := a.store.Context(&adapter)

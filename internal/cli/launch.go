@@ -43,6 +43,7 @@ func (a *app) launch(c *cli.Context) error {
 	if adapter.Command == "" {
 		return fault.New("no command is known that starts %s", adapter.ID).Try("run: agentid exec --harness %s -- PROGRAM", adapter.ID)
 	}
+	a.wholeChain = true
 	req := a.request()
 	req.Harness, req.Scrub, req.Args = adapter.ID, true, a.rest
 	// Not from a layer's folders, where an agent may be able to write.

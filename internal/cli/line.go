@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"flag"
 	"io"
 	"slices"
@@ -9,22 +10,23 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-// A line is a command line, sorted into its kinds of word. urfave/cli stops
-// reading flags at the first argument, which would make
-// "hooks install claude --dry-run" a real install.
+// A line is a command line, sorted into its kinds of word. Go's flag parser stops
+// at the first argument, which would make "hooks install claude --dry-run" a real
+// install.
 type line struct {
-	path    []*cli.Command
+	command *cli.Command
+	name    string   // such as "agentid hooks install"
 	flags   []string // with their values
 	words   []string // the arguments
 	rest    []string // what follows "--"
 	pending string   // a last flag that lacks its value
 }
 
-func parseLine(all []*cli.Command, args []string) (l line) {
-	commands := all
+func parseLine(root *cli.Command, args []string) line {
+	l := line{command: root, name: root.Name}
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
-		named := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.Name == arg })
+		named := slices.IndexFunc(l.command.Subcommands, func(c *cli.Command) bool { return c.Name == arg })
 		switch {
 		case arg == "--":
 			l.rest = args[i+1:]
@@ -32,7 +34,7 @@ func parseLine(all []*cli.Command, args []string) (l line) {
 		case len(arg) > 1 && arg[0] == '-':
 			l.flags = append(l.flags, arg)
 			name := strings.TrimLeft(arg, "-")
-			if !takesValue(all, name) {
+			if !takesValue(l.command, name) {
 				continue
 			}
 			if i++; i < len(args) {
@@ -41,8 +43,8 @@ func parseLine(all []*cli.Command, args []string) (l line) {
 				l.pending = name
 			}
 		case named >= 0 && len(l.words) == 0:
-			l.path, commands = append(l.path, commands[named]), commands[named].Subcommands
-		case len(l.path) > 0 && l.path[0].Name == "exec":
+			l.command, l.name = l.command.Subcommands[named], l.name+" "+arg
+		case l.command.Name == "exec":
 			l.rest = args[i:] // any flags from here on are the program's
 			return l
 		default:
@@ -52,27 +54,22 @@ func parseLine(all []*cli.Command, args []string) (l line) {
 	return l
 }
 
-func takesValue(commands []*cli.Command, name string) bool {
-	return slices.ContainsFunc(commands, func(c *cli.Command) bool {
-		return takesValue(c.Subcommands, name) || slices.ContainsFunc(c.Flags, func(f cli.Flag) bool {
+// takesValue reports whether a flag of a command, or of one under it, has a value.
+func takesValue(c *cli.Command, name string) bool {
+	return slices.ContainsFunc(c.Subcommands, func(sub *cli.Command) bool { return takesValue(sub, name) }) ||
+		slices.ContainsFunc(c.Flags, func(f cli.Flag) bool {
 			s, ok := f.(*cli.StringFlag)
 			return ok && s.Name == name
 		})
-	})
 }
 
-// context returns what a command's action needs, or nil unless the line is a
-// sound call of one. App.Run would come to the same, but only after setting up
-// help and matching each flag's name with a regular expression.
-func (l *line) context() *cli.Context {
-	if len(l.path) == 0 || l.path[len(l.path)-1].Action == nil || l.pending != "" {
-		return nil
-	}
-	command := l.path[len(l.path)-1]
-	set := flag.NewFlagSet("", flag.ContinueOnError)
+// context parses the flags. The error is flag.ErrHelp if help was asked for.
+func (l *line) context() (*cli.Context, error) {
+	set := flag.NewFlagSet(l.name, flag.ContinueOnError)
 	set.Usage = func() {}
 	set.SetOutput(io.Discard)
-	for _, f := range command.Flags {
+	// Not Flag.Apply, which runs a regular expression over each name.
+	for _, f := range l.command.Flags {
 		switch f := f.(type) {
 		case *cli.StringFlag:
 			set.String(f.Name, "", "")
@@ -80,15 +77,16 @@ func (l *line) context() *cli.Context {
 			set.Bool(f.Name, false, "")
 		}
 	}
-	if set.Parse(slices.Concat(l.flags, []string{"--"}, l.words)) != nil {
-		return nil
+	if l.pending != "" {
+		return nil, errors.New("--" + l.pending + " needs a value")
+	}
+	if err := set.Parse(slices.Concat(l.flags, []string{"--"}, l.words)); err != nil {
+		if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
+			err = errors.New("unknown flag --" + name)
+		}
+		return nil, err
 	}
 	c := cli.NewContext(nil, set, nil)
-	c.Command.UsageText, c.Command.Action = command.UsageText, command.Action
-	return c
-}
-
-// forParser returns the commands and flags in the order that urfave/cli reads.
-func (l *line) forParser() []string {
-	return slices.Concat([]string{"agentid"}, commandNames(l.path), l.flags)
+	c.Command.UsageText = l.command.UsageText
+	return c, nil
 }

@@ -11,7 +11,7 @@ import (
 	"text/tabwriter"
 	"unicode"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
@@ -98,7 +98,7 @@ func (a *app) printChanges(changes []edit.Change, dryRun bool) {
 			to, verb = "/dev/null", "removed"
 		}
 		if dryRun {
-			a.printf("%s", udiff.Unified(from, to, c.Before, c.After))
+			a.printf("%s", diff.Diff(from, []byte(c.Before), to, []byte(c.After)))
 		} else {
 			a.printf("%s %s\n", verb, c.Path)
 		}

@@ -36,11 +36,11 @@ func main() {
 }
 
 // markdown stands in for urfave/cli's own ToMan, which leaves out the examples.
-func markdown(app *urfave.App) string {
+func markdown(app *urfave.Command) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "# AGENTID 1\n\n# NAME\n\nagentid - %s\n\n# SYNOPSIS\n\n**agentid** *COMMAND* [*FLAG*...]\n\n", app.Usage)
 	fmt.Fprintf(&b, "# DESCRIPTION\n\n%s\n\n# COMMANDS\n\n", app.Description)
-	describe(&b, "agentid", app.Commands)
+	describe(&b, "agentid", app.Subcommands)
 	b.WriteString(`# EXIT STATUS
 
 0 for success, 1 for a failure, and 2 for a usage error.

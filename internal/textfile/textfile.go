@@ -28,7 +28,7 @@ const BOM = "\ufeff"
 func Open(path string) (*os.File, int64, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, 0, fault.In(path, err)
+		return nil, 0, &fault.Error{Path: path, Err: errors.Unwrap(err)}
 	}
 	if !info.Mode().IsRegular() {
 		return nil, 0, fault.At(path, 0, "not a regular file")
