@@ -34,9 +34,7 @@ func runCopilot(c *call) (string, error) {
 	notes, key := dir.Sessions(c.adapter.ID), "start-"+c.processKey()
 	if dialect, ok := shells.Find(c.text("login")); ok && c.Changes != nil {
 		session, cwd, _ := strings.Cut(notes.Get(key), " ")
-		changes := c.Changes(Command{Dir: cwd, Markers: []shells.Change{
-			{Name: "COPILOT_CLI", Value: "1"}, {Name: "COPILOT_AGENT_SESSION_ID", Value: session},
-		}})
+		changes := c.Changes(Command{Dir: cwd, Markers: map[string]string{"COPILOT_CLI": "1", "COPILOT_AGENT_SESSION_ID": session}})
 		for i := range changes {
 			changes[i].Unset = false // it would not see that; it does see an empty value
 		}
@@ -47,9 +45,6 @@ func runCopilot(c *call) (string, error) {
 	}
 	if key != "start-" {
 		err = notes.Put(key, c.text("sessionId")+" "+c.text("cwd"))
-	}
-	if c.resumed() {
-		return "", err
 	}
 	return c.reply(`{"additionalContext":%s}`, c.text("cwd")), err
 }

@@ -42,9 +42,9 @@ type Call struct {
 
 // A Command is one that a harness is about to run.
 type Command struct {
-	Dir     string          // or "" for the current folder
-	Model   string          // as a plugin reports it
-	Markers []shells.Change // those that the command will have, and the hook has not
+	Dir     string            // or "" for the current folder
+	Model   string            // as a plugin reports it
+	Markers map[string]string // those that the command will have, and the hook has not
 }
 
 // Run does the work of a harness's hook, and returns what to print.

@@ -8,6 +8,10 @@
   esac
   export BASH_ENV={{BASH_ENV}}
 
+  # In a person's shell, that is all.
+  case "${COPILOT_CLI_BINARY_VERSION-}{{ALWAYS}}{{DOUBTFUL}}" in '') return 0 ;; esac
+} 2>/dev/null
+{
   _agentid_sure="{{ALWAYS}}"
   _agentid_all="$_agentid_sure{{DOUBTFUL}}"
   _agentid_due=

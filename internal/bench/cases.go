@@ -47,7 +47,7 @@ func beforeModel(bytes int) string {
 }
 
 func (w *world) groups() []group {
-	return []group{w.startUp(), w.hooks(), w.perCommand(), w.large(), w.deep(), w.peers(), w.rest(), w.bulk()}
+	return slices.Concat([]group{w.startUp()}, w.hooks(), []group{w.perCommand(), w.large(), w.deep(), w.peers(), w.rest(), w.bulk()})
 }
 
 func (w *world) startUp() group {
@@ -63,20 +63,30 @@ func (w *world) startUp() group {
 	)}
 }
 
-func (w *world) hooks() group {
+// hooks returns a group for each harness, since a hook's parent is its harness.
+func (w *world) hooks() (groups []group) {
 	u, talkative := w.user("hooks"), w.user("context")
 	talkative.write(".agents/AGENTS.md", repeat(100, "Rule number %d.\n"))
-	return group{Title: "Hooks", Parents: []string{"bash", "gemini", "copilot", "zsh", "terminal"}, Slow: 2, Cases: append(within(releaseBudget,
-		u.with("CLAUDE_ENV_FILE="+u.write("env.sh", "")).hook("claude-code", "SessionStart", "", sessionStart),
-		u.hook("codex", "PreToolUse", "", preToolUse),
-		u.hook("gemini-cli", "BeforeModel", "", beforeModel(20e3)),
-		u.hook("qwen-code", "SessionStart", "", sessionStart),
-		u.hook("copilot", "login", "copilot", `{"login":"export"}`),
-		u.with("OPENCODE=1").hook("opencode", "env", "opencode", `{"event":"env","model":"m"}`),
-		u.with("PI_CODING_AGENT=1").hook("pi", "env", "pi", `{"event":"env"}`),
-		u.hook("cursor", "beforeSubmitPrompt", "", `{"conversation_id":"c","model":"m"}`),
-		u.hook("antigravity", "PreInvocation", "{}", `{"conversationId":"c","modelName":"m","invocationNum":1}`),
-	), talkative.hook("codex", "SessionStart with context", "Rule number", sessionStart))}
+	for _, c := range []struct {
+		parent string
+		cases  []benchCase
+	}{
+		{"claude", []benchCase{
+			u.with("CLAUDE_ENV_FILE="+u.write("env.sh", "")).hook("claude-code", "SessionStart", "", sessionStart),
+			u.hook("codex", "PreToolUse", "", preToolUse),
+			talkative.hook("codex", "SessionStart with context", "Rule number", sessionStart),
+			u.hook("qwen-code", "SessionStart", "", sessionStart),
+			u.hook("cursor", "beforeSubmitPrompt", "", `{"conversation_id":"c","model":"m"}`),
+			u.hook("antigravity", "PreInvocation", "{}", `{"conversationId":"c","modelName":"m","invocationNum":1}`),
+		}},
+		{"gemini", []benchCase{u.hook("gemini-cli", "BeforeModel", "", beforeModel(20e3))}},
+		{"copilot", []benchCase{u.hook("copilot", "login", "copilot", `{"login":"export"}`)}},
+		{"opencode", []benchCase{u.with("OPENCODE=1").hook("opencode", "env", "opencode", `{"event":"env","model":"m"}`)}},
+		{"pi", []benchCase{u.with("PI_CODING_AGENT=1", "PI_MODEL=m").hook("pi", "env", "pi", `{"event":"env"}`)}},
+	} {
+		groups = append(groups, group{Title: "Hooks", Parents: under(c.parent), Slow: 2, Cases: within(releaseBudget, c.cases...)})
+	}
+	return groups
 }
 
 // perCommand times the processes that the harnesses start, with the commands that
@@ -116,8 +126,10 @@ func (w *world) large() group {
 	custom.write(".agents/adapters/mine.toml", "[harness.mine]\nstrong = [{ type = 'env_true', name = 'MINE' }]\n")
 	const env = "env --format export"
 	many := w.user("layers-2000").layers(2000).inClaude()
+	wide := w.user("wide").inClaude().with(strings.Fields(repeat(2000, "INHERITED_%d=value\n"))...)
 	return group{Title: "Large inputs", Parents: under("claude"), Slow: 5, Cases: []benchCase{
-		w.user("wide").inClaude().with(strings.Fields(repeat(2000, "INHERITED_%d=value\n"))...).agentid("env, 2,000 inherited variables", "claude-code", env),
+		wide.agentid("env, 2,000 inherited variables", "claude-code", env),
+		wide.program("the empty program, with the same", "", w.root+"/empty"),
 		w.user("layers-20").layers(20).inClaude().agentid("env, 20 variables in layers", "PROJECT_9", env),
 		w.user("layers-200").layers(200).inClaude().agentid("env, 200 variables in layers", "PROJECT_99", env),
 		many.agentid("env, 2,000 variables in layers", "PROJECT_999", env),

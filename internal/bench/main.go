@@ -33,13 +33,14 @@ func main() {
 	root, err := os.MkdirTemp("", "agentid-bench-")
 	check(err)
 	defer os.RemoveAll(root)
-	w := newWorld(root)
+	w, title := newWorld(root), ""
 	for _, g := range w.groups() {
 		g.Cases = slices.DeleteFunc(g.Cases, func(c benchCase) bool { return !strings.Contains(g.Title+c.Name, *only) })
 		if len(g.Cases) > 0 {
 			g.Cases = append([]benchCase{w.empty()}, g.Cases...)
 			g.Runs = max(5, *runs/max(1, g.Slow))
-			report(g, measureUnder(g, root))
+			report(g, measureUnder(g, root), g.Title == title)
+			title = g.Title
 		}
 	}
 	if *only == "" || *only == "library" {
@@ -50,9 +51,15 @@ func main() {
 	}
 }
 
-func report(g group, results []result) {
-	fmt.Printf("\n%s (%d runs each)\n\n| Case | ms | Ratio | Budget | Peak MB |\n|---|--:|--:|--:|--:|\n", g.Title, g.Runs)
+// report prints a table, or more rows of the last one.
+func report(g group, results []result, continued bool) {
+	if !continued {
+		fmt.Printf("\n%s (%d runs each)\n\n| Case | ms | Ratio | Budget | Peak MB |\n|---|--:|--:|--:|--:|\n", g.Title, g.Runs)
+	}
 	for i, c := range g.Cases {
+		if continued && i == 0 {
+			continue
+		}
 		ratio, budget := results[i].Median.Seconds()/results[0].Median.Seconds(), ""
 		if c.Budget > 0 {
 			if budget = fmt.Sprint(c.Budget); ratio > c.Budget {

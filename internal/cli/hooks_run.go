@@ -49,8 +49,11 @@ func (a *app) runHook(args []string) {
 		},
 		Changes: func(command hooks.Command) []shells.Change {
 			enter(command.Dir)
+			for name, value := range command.Markers {
+				os.Setenv(name, value)
+			}
 			req := a.request()
-			req.Env, req.HookHarness, req.HookModel = req.Env.With(command.Markers), adapter.ID, command.Model
+			req.HookHarness, req.HookModel = adapter.ID, command.Model
 			result, _ := a.resolve(req)
 			return result.Changes
 		},

@@ -53,7 +53,7 @@ func TestModelSwitch(t *testing.T) {
 		s.answered(s.models[1])
 		s.expect("before", s.identity(s.models[0])...)
 		if s.id == "copilot" { // its commands are stamped once; asking again reads its log
-			s.Script(Step{}, Step{Command: "sleep 1; " + s.bin("agentid") + " exec -- " + s.dump("after").Command})
+			s.Script(Step{}, Step{Command: s.bin("agentid") + " exec -- " + s.dump("after").Command})
 			s.converse(s)
 		}
 		s.expect("after", s.identity(s.models[1])...)

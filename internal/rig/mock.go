@@ -12,9 +12,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
+
+// latency is less than any real model's. Harnesses write their logs a moment late,
+// which only an instant reply could outrun.
+const latency = 300 * time.Millisecond
 
 // A Step is one reply of the mock to a request that offers tools.
 type Step struct {
@@ -83,6 +88,7 @@ func (m *Mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			req.Tools = append(req.Tools, name.Str)
 		}
 	}
+	time.Sleep(latency)
 	w.Header().Set("Content-Type", "text/event-stream")
 	stream(w, m.next(req))
 }
