@@ -69,6 +69,9 @@ func (c *Condition) prepare(depth int) *FieldError {
 			return badField(field.key, "a condition of type %s takes no %q", c.Type, field.key)
 		}
 	}
+	if c.Type != Ancestor && strings.ContainsFunc(c.Name, func(r rune) bool { return r <= ' ' || r > '~' || r == '=' || r == '$' }) {
+		return badField(c.Name, "%q is not the name of a variable", c.Name)
+	}
 	if c.Type == EnvMatches {
 		var err error
 		if c.compiled, err = regexp.Compile(c.Pattern); err != nil {

@@ -36,6 +36,7 @@ func TestLostMarker(t *testing.T) {
 
 func FuzzBlock(f *testing.F) {
 	f.Add("", "x\n", false, false)
+	f.Add("\r", "x", false, false)
 	f.Add("#!/bin/sh\r\nno newline", "x\n", false, true)
 	f.Add("```\nopen", "```go\ncode\n```\n", true, false)
 	f.Add("a", "# agentid:end b\n", false, false)

@@ -179,7 +179,7 @@ func (d *Doc) splice(start, end int, text string) { d.Text = d.Text[:start] + te
 
 // newline returns the line end that the file starts with.
 func (d *Doc) newline() string {
-	if i := strings.IndexByte(d.Text, '\n'); i > 0 && d.Text[i-1] == '\r' {
+	if first, _, _ := strings.Cut(d.Text, "\n"); strings.HasSuffix(first, "\r") {
 		return "\r\n"
 	}
 	return "\n"

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tailscale/hujson"
+
 	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/jsonc"
 	"github.com/agentid/agentid/internal/suggest"
@@ -104,7 +106,7 @@ func parseRules(path, text string) (*Rules, error) {
 	}
 	r := rulesReader{path: path, text: text}
 	r.object(root, []string{"version", "agents"}, "$schema", "description", "aiAgentVar")
-	if version := r.member(root, "version", '0'); version != nil && text[version.StartOffset:version.EndOffset] != "1" {
+	if version := r.member(root, "version", '0'); version != nil && version.Value.(hujson.Literal).Float() != 1 {
 		r.fail(version, "only version 1 of this format is known")
 	}
 	rules := &Rules{variable: cmp.Or(r.string(root, "aiAgentVar"), registry.AIAgentVar)}

@@ -121,6 +121,10 @@ func (f *tomlFile) syntaxError(err error) error {
 		cause, hint = "a backslash starts an unknown escape", `double it, or use single quotes: 'C:\dir'`
 	case has("cannot contain newlines"):
 		cause, hint = "a string is not closed", `close it, or use """ for several lines`
+	case strings.HasPrefix(name, "```"):
+		cause, hint = "this is a Markdown code fence", "delete both fences"
+	case strings.ContainsAny(name+value[:min(len(value), 3)], "\u00a0\u200b\ufeff"):
+		cause, hint = "an invisible character, such as a no-break space", "type the line again"
 	case has("control characters"):
 		cause, hint = "a control character", `remove it, or write it as an escape such as \u001b`
 	case strings.HasPrefix(name, "export "), assigns && !strings.HasSuffix(name, " ") && !quoted(value):

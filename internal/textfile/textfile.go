@@ -74,6 +74,9 @@ func Decode(path string, data []byte) (string, error) {
 	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return "", NotUTF8(path)
 	}
+	if bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0 {
+		return "", fault.At(path, 0, "its lines end in CR alone").Try("save it with LF or CRLF line ends")
+	}
 	return strings.ReplaceAll(strings.TrimPrefix(string(data), BOM), "\r\n", "\n"), nil
 }
 
