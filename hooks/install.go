@@ -92,19 +92,19 @@ func (m *Machine) Uninstall(o Options, names ...string) (Report, error) {
 		if err := s.apply(own, editor.remove); err != nil {
 			return false, err
 		}
+		// A record that no hook keeps current would outrank the session's log.
+		if dir, _ := state.Find(m.Lookup); !o.DryRun {
+			if err := dir.Sessions(s.name).Clear(); err != nil {
+				return false, err
+			}
+		}
 		if s.name != Shell {
 			needed := s.sharedFilesInUse()
 			parts = slices.DeleteFunc(parts, func(p part) bool { return needed[p.file] })
 		}
 		return was, s.apply(slices.DeleteFunc(parts, s.unreadable), editor.remove)
 	})
-	if dir, errDir := state.Find(m.Lookup); errDir == nil && !o.DryRun {
-		report.Todo = todo
-		// A record that no hook keeps current would outrank the session's log.
-		for _, name := range report.Routes {
-			err = cmp.Or(err, dir.Sessions(name).Clear())
-		}
-	}
+	report.Todo = todo
 	return report, err
 }
 

@@ -91,7 +91,7 @@ func (r *Registry) Marked(lookup Lookup) (names []string) {
 // depend on who runs them: with all of these unset, none shows an agent. HOME,
 // PATH, SHELL and USER are never listed.
 func (r *Registry) Vars() []string {
-	vars := []string{HarnessVar, AIAgentVar, AgentVar, record.Var}
+	vars := []string{HarnessVar, AIAgentVar, AgentVar, record.Var, ShellVar}
 	for i := range r.adapters {
 		for _, name := range r.adapters[i].Vars() {
 			if !slices.Contains(vars, name) {

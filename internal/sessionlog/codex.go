@@ -12,7 +12,7 @@ import (
 // Codex starts each turn with a line of its settings.
 var codex = format{
 	find:   findCodex,
-	needle: `turn_context"`,
+	needle: `_context"`, // the search is quickest from a rare first byte
 	model: func(line []byte) string {
 		if text(line, "type") != "turn_context" {
 			return ""

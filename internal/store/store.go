@@ -34,9 +34,6 @@ func Open(lookup registry.Lookup, dir string) *Store {
 	return s
 }
 
-// User returns the user's folder, which need not exist.
-func (s *Store) User() (string, error) { return s.user, s.userErr }
-
 // Project returns the nearest folder, from the working directory up, that has a
 // .agents of its own, or "". The user's own .agents is never a project's.
 func (s *Store) Project() string {

@@ -73,7 +73,7 @@ func parseIR(path, text string) (*agent, error) {
 	}
 	// Where the two disagree, someone has edited the fields.
 	for _, field := range [][2]string{{"name", doc.Name}, {"description", doc.Description}, {"model", doc.Model}, {"color", doc.Color}} {
-		if field[1] != "" && field[1] != a.text(field[0]) {
+		if was := a.field(field[0]); field[1] != "" && (was == nil || field[1] != was.Value && was.ShortTag() != "!!bool") {
 			a.set(field[0], stringNode(field[1]))
 		}
 	}
@@ -87,11 +87,11 @@ func parseIR(path, text string) (*agent, error) {
 // toJSON appends a YAML value as JSON, with its keys in order.
 func toJSON(b []byte, n *yaml.Node) []byte {
 	if n.Kind == yaml.ScalarNode {
-		var value any = n.Value
+		var value any = n.Value // which keeps a number such as 0755, that readers disagree on
 		switch tag := n.ShortTag(); {
 		case (tag == "!!int" || tag == "!!float") && json.Valid([]byte(n.Value)):
 			return append(b, n.Value...) // as written: 3.10 is not 3.1
-		case tag == "!!int" || tag == "!!bool" || tag == "!!null":
+		case tag == "!!bool" || tag == "!!null":
 			_ = n.Decode(&value)
 		}
 		data, _ := json.Marshal(value)

@@ -164,6 +164,7 @@ func FuzzFrontMatter(f *testing.F) {
 	for front := range fronts {
 		f.Add(markdown(front))
 	}
+	f.Add("---\nname: 007\ndescription: True\n---\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		text, err := textfile.Decode("", []byte(text))
 		a, errParse := parseMarkdown("a.md", text)
