@@ -68,16 +68,7 @@ func (e *expander) settle(name string) error {
 		return e.fail(err, def.section, def.name)
 	}
 	def.settled, e.open = true, e.open[:len(e.open)-1]
-
-	overwrite := e.force || def.section == "override"
-	switch {
-	case slices.Contains(identityVars[:], name):
-		e.setIdentity(name, value, overwrite)
-	case e.pinned(name) && e.env[name] == value:
-		// Already so. Left as the user's, it outlives the layer.
-	default:
-		e.set(name, value, overwrite)
-	}
+	e.setFromLayer(name, value, e.force || def.section == "override")
 	return nil
 }
 

@@ -104,6 +104,8 @@ func checkName(name string, overrides bool) error {
 		return fault.New("bad variable name: %v", err).Try("use a name such as MY_SETTING")
 	case key(name) == RecordVar || key(name) == registry.ShellVar:
 		return fault.New("agentid keeps %s for itself", name).Try("remove it")
+	case slices.Contains([]string{"HOME", "USERPROFILE", "AGENTS_HOME", "XDG_STATE_HOME"}, key(name)):
+		return fault.New("agentid finds layers and approvals by %s, so a layer cannot change it", name).Try("change it where you start the harness")
 	case key(name) == pathVar && !overrides:
 		return fault.New("PATH is always set, and every program needs it").Try(`add folders with path = ["bin"], before any [table]`)
 	}
@@ -136,13 +138,7 @@ func (e *expander) prepend(entries []string, base string) error {
 	if len(dirs) == 0 && !e.ours[pathVar] {
 		return nil
 	}
-	seen := map[string]bool{}
-	dirs = slices.DeleteFunc(append(dirs, filepath.SplitList(e.env[pathVar])...), func(dir string) bool {
-		repeated := seen[dir]
-		seen[dir] = true
-		return repeated
-	})
-	path := joinPath(dirs)
+	path := joinPath(unique(append(dirs, filepath.SplitList(e.env[pathVar])...)))
 	if err := shells.CheckValue(path); err != nil {
 		return fmt.Errorf("PATH: %w", err)
 	}

@@ -55,6 +55,7 @@ func TestBrokenLayerIsSkippedWhole(t *testing.T) {
 		"NUL":                             {"A": "SECRET\x00"},
 		"bad variable name":               {"MY-NAME": "SECRET"},
 		"PATH is always set":              {"PATH": "SECRET"},
+		"approvals by XDG_STATE_HOME":     {"XDG_STATE_HOME": "SECRET"},
 		"keeps AGENTID_STAMP":             {"AGENTID_STAMP": "SECRET"},
 	} {
 		table["GOOD"] = "1"
@@ -91,6 +92,33 @@ func TestChangingProject(t *testing.T) {
 	}
 	if got := env.Unstamped(); !maps.Equal(got, start) {
 		t.Errorf("unstamped: %v", got)
+	}
+}
+
+func TestPathIsTakenBack(t *testing.T) {
+	path := func(names string) string {
+		var dirs []string
+		for _, name := range names {
+			dirs = append(dirs, dir(string(name)))
+		}
+		return strings.Join(dirs, string(os.PathListSeparator))
+	}
+	for _, c := range []struct{ start, first, override, applied, left string }{
+		{"abcd", "c", "", "cabd", "abcd"},
+		{"abcd", "dxbc", "", "dxbca", "abcd"},
+		{"abcd", "a", "", "abcd", "abcd"},
+		{"abcd", "", "dxb", "dxb", "bd"},
+		{"abcd", "y", "x", "yx", "yx"}, // never no PATH at all
+	} {
+		layer := stamp.Layer{Table: stamp.Table{Path: filepath.SplitList(path(c.first))}}
+		if c.override != "" {
+			layer.Override = vars{"PATH": path(c.override)}
+		}
+		once, _ := apply(stamp.Env{"CODEX_CI": "1", "PATH": path(c.start)}, layer)
+		twice, _ := apply(once, layer)
+		if left, _ := apply(twice); once["PATH"] != path(c.applied) || !maps.Equal(once, twice) || left["PATH"] != path(c.left) {
+			t.Errorf("%+v: once %v, twice %v, then %v", c, once, twice, left)
+		}
 	}
 }
 

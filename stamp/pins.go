@@ -1,6 +1,10 @@
 package stamp
 
-import "github.com/agentid/agentid/internal/record"
+import (
+	"slices"
+
+	"github.com/agentid/agentid/internal/record"
+)
 
 // A draft is an environment in the course of being stamped.
 //
@@ -22,6 +26,39 @@ func newDraft(env Env, old *record.Record) *draft {
 	return &draft{inherited: inherited, env: inherited.clone(), ours: map[string]bool{}, read: map[string]bool{}}
 }
 
+// Unstamped returns the environment without the values that agentid wrote.
+func (e Env) Unstamped() Env {
+	old := record.Parse(e[RecordVar])
+	env := takeBack(e, &old).clone()
+	delete(env, RecordVar)
+	return env
+}
+
+// takeBack returns env without what the record says agentid wrote.
+func takeBack(env Env, old *record.Record) Env {
+	if old.Empty() {
+		return env
+	}
+	inherited := make(Env, len(env))
+	holders := map[record.Mark]string{}
+	for name, value := range env {
+		if mark := record.Wrote(name, value); !old.Has(mark) {
+			inherited[name] = value
+		} else if len(old.Origins) > 0 {
+			holders[mark] = value
+		}
+	}
+	for _, o := range old.Origins {
+		if _, taken := inherited[o.Name]; !taken && o.Length > 0 && o.Offset+o.Length <= len(holders[o.Holder]) {
+			inherited[o.Name] = holders[o.Holder][o.Offset : o.Offset+o.Length]
+		}
+	}
+	if path, changed := takeBackPath(env[pathVar], old); changed {
+		inherited[pathVar] = path
+	}
+	return inherited
+}
+
 func (d *draft) pinned(name string) bool { return d.env[name] != "" && !d.ours[name] }
 
 // set gives a variable a value, unless it is pinned and must not be overwritten.
@@ -40,6 +77,17 @@ func (d *draft) setIdentity(name, value string, overwrite bool) {
 	}
 	if d.ours[name] && value == "" {
 		d.unset(name)
+	}
+}
+
+// setFromLayer is set for a layer's variable. A pin that has the value already
+// is left as the user's, so that it outlives the layer.
+func (d *draft) setFromLayer(name, value string, overwrite bool) {
+	switch {
+	case slices.Contains(identityVars[:], name):
+		d.setIdentity(name, value, overwrite)
+	case !d.pinned(name) || d.env[name] != value:
+		d.set(name, value, overwrite)
 	}
 }
 

@@ -2,53 +2,12 @@ package stamp
 
 import (
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/agentid/agentid/internal/record"
 	"github.com/agentid/agentid/registry"
 )
-
-// PATH is owned an entry at a time, since everyone adds to it.
-const pathVar = "PATH"
-
-func joinPath(dirs []string) string { return strings.Join(dirs, string(os.PathListSeparator)) }
-
-// Unstamped returns the environment without the values that agentid wrote.
-func (e Env) Unstamped() Env {
-	old := record.Parse(e[RecordVar])
-	env := takeBack(e, &old).clone()
-	delete(env, RecordVar)
-	return env
-}
-
-// takeBack returns env without what the record says agentid wrote.
-func takeBack(env Env, old *record.Record) Env {
-	if old.Empty() {
-		return env
-	}
-	inherited := make(Env, len(env))
-	holders := map[record.Mark]string{}
-	for name, value := range env {
-		if mark := record.Wrote(name, value); !old.Has(mark) {
-			inherited[name] = value
-		} else if len(old.Origins) > 0 {
-			holders[mark] = value
-		}
-	}
-	for _, o := range old.Origins {
-		if _, taken := inherited[o.Name]; !taken && o.Length > 0 && o.Offset+o.Length <= len(holders[o.Holder]) {
-			inherited[o.Name] = holders[o.Holder][o.Offset : o.Offset+o.Length]
-		}
-	}
-	dirs := filepath.SplitList(env[pathVar])
-	if kept := slices.DeleteFunc(dirs, func(dir string) bool { return old.Has(record.Added(dir)) }); len(kept) < len(dirs) {
-		inherited[pathVar] = joinPath(kept)
-	}
-	return inherited
-}
 
 // seal writes the record, by which the next run takes this one back.
 func (d *draft) seal(id *Identity) {
@@ -74,12 +33,7 @@ func (d *draft) seal(id *Identity) {
 		}
 	}
 	if d.ours[pathVar] {
-		before := slices.Sorted(slices.Values(filepath.SplitList(d.inherited[pathVar])))
-		for _, dir := range filepath.SplitList(d.env[pathVar]) {
-			if _, found := slices.BinarySearch(before, dir); !found {
-				marks = append(marks, record.Added(dir))
-			}
-		}
+		marks = append(marks, pathMarks(d.inherited[pathVar], d.env[pathVar])...)
 	}
 	if len(d.ours) == 0 {
 		d.unset(RecordVar)

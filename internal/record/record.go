@@ -36,6 +36,12 @@ func Wrote(name, value string) Mark { return digest('v', name, value) }
 // Added is the fact that agentid added a folder to PATH.
 func Added(dir string) Mark { return digest('p', dir, "") }
 
+// Moved is the fact that agentid moved a folder forward on PATH.
+func Moved(dir string) Mark { return digest('m', dir, "") }
+
+// Followed is the fact that a moved folder used to come just after another.
+func Followed(dir, other string) Mark { return digest('f', dir, other) }
+
 // Saw is the fact that a session of a harness showed itself.
 func Saw(harness, session string) Mark { return digest('s', harness, session) }
 
