@@ -17,6 +17,7 @@ type survey struct {
 
 	strong, weak []match  // innermost first
 	stale        []string // harnesses whose markers were left over
+	outer        []string // those that show only as a process beyond a marked harness
 
 	// The harness that each of the declaring variables names.
 	pinned, declared, stamped, agent string
@@ -53,7 +54,24 @@ func (r *Registry) survey(h Host) *survey {
 	}
 	s.order(s.strong)
 	s.order(s.weak)
+	s.findOuter()
 	return s
+}
+
+// findOuter notes the harnesses that must play no part in the decision, because
+// a caller need not read ancestors as far as theirs; see [Registry.Marked].
+func (s *survey) findOuter() {
+	if len(s.strong) < 2 {
+		return
+	}
+	nearest := ^uint(0)
+	for _, m := range s.strong {
+		if s.marked(m.adapter) {
+			nearest = min(nearest, m.distance)
+		} else if m.distance > nearest && m.distance != ^uint(0) {
+			s.outer = append(s.outer, m.adapter.ID)
+		}
+	}
 }
 
 // note adds evidence for a harness, and reports whether it counts.
@@ -177,12 +195,13 @@ func (s *survey) readAgent() {
 // shows reports whether a harness's own markers are present.
 func (s *survey) shows(id string) bool {
 	is := func(m match) bool { return m.adapter.ID == id }
-	return slices.ContainsFunc(s.strong, is) || slices.ContainsFunc(s.weak, is)
+	return slices.ContainsFunc(s.strong, is) && !slices.Contains(s.outer, id) || slices.ContainsFunc(s.weak, is)
 }
 
 // anyNew reports whether a harness has appeared since the stamp was written.
 func (s *survey) anyNew() bool {
 	return slices.ContainsFunc(s.evidence, func(e Evidence) bool {
-		return e.Ignored == "" && e.Harness != "" && e.Kind != ByStamp && !s.stamp.Has(record.Saw(e.Harness, e.Session))
+		outer := e.Kind == ByStrong && slices.Contains(s.outer, e.Harness)
+		return e.Ignored == "" && e.Harness != "" && e.Kind != ByStamp && !outer && !s.stamp.Has(record.Saw(e.Harness, e.Session))
 	})
 }
