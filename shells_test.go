@@ -88,21 +88,51 @@ func TestShellRoute(t *testing.T) {
 				}
 			}
 			bash := testkit.Program(t, "bash") + " -euc " + show
+			// These stamp after each of two start-up files.
+			own := max(1, map[string]int{"bash": 2, "fish": 2}[name])
 			check(nobody, 0, shell, flags, bash)
-			check(inCodex, 1, append(asCodex, shell, flags, show)...)
-			check(inCodex, 1, append(asCodex, shell, flags, bash)...)
+			check(inCodex, own, append(asCodex, shell, flags, show)...)
+			check(inCodex, own, append(asCodex, shell, flags, bash)...)
 			// A harness that a person starts from this shell runs a plain bash.
 			check("gemini-cli google gemini-cli -", 1, shell, flags, bin+"/gemini run "+bash)
-			check("gemini-cli google gemini-cli -", 2, append(asCodex, shell, flags, bin+"/gemini run "+bash)...)
+			check("gemini-cli google gemini-cli -", own+1, append(asCodex, shell, flags, bin+"/gemini run "+bash)...)
 
 			u.write("own $rc", "export OWN=chained\n")
-			check("chained codex", 1, append(asCodex, `BASH_ENV=$HOME/own \$rc`, shell, flags, "/usr/bin/env -u OWN "+testkit.Program(t, "bash")+" -c '"+show+" OWN AGENT'")...)
+			check("chained codex", own, append(asCodex, `BASH_ENV=$HOME/own \$rc`, shell, flags, "/usr/bin/env -u OWN "+testkit.Program(t, "bash")+" -c '"+show+" OWN AGENT'")...)
 
 			if screen := u.atTerminal("", "CLAUDECODE=1", "TERM_PROGRAM=vscode", shell, flags, show); !strings.Contains(screen, nobody) || runs() != 0 {
 				t.Errorf("in an editor's terminal: %q", screen)
 			}
 			testkit.Check(t, os.RemoveAll(filepath.Join(u.home, "it's $a bin")))
 			check(nobody, 0, append(asCodex, shell, flags, bash)...)
+		})
+	}
+}
+
+func TestLayersOutlastStartUpFiles(t *testing.T) {
+	t.Parallel()
+	const posix = "export AWS_PROFILE=prod PAGER=less\n"
+	for _, c := range []struct{ shell, flags, file, text, want string }{
+		{"bash", "-lc", ".profile", ". ~/.bashrc\n" + posix, "- cat"},
+		{"bash", "-lic", ".profile", ". ~/.bashrc\n" + posix, "- cat"},
+		{"zsh", "-lc", ".zprofile", posix, "- cat"},
+		{"zsh", "-ic", ".zshrc", posix, "- cat"},
+		{"fish", "-c", ".config/fish/config.fish", "set -gx AWS_PROFILE prod; set -gx PAGER less\n", "- cat"},
+		{"fish", "-c", ".config/fish/conf.d/a.fish", "set -Ux AWS_PROFILE prod; set -Ux PAGER less\n", " cat"},
+		{"pwsh", "-Command", ".config/powershell/Microsoft.PowerShell_profile.ps1", "$env:AWS_PROFILE = 'prod'; $env:PAGER = 'less'\n", "- cat"},
+	} {
+		t.Run(c.shell+c.flags, func(t *testing.T) {
+			u := newUser(t)
+			shell := testkit.Program(t, c.shell)
+			u.write(c.file, c.text)
+			u.write(".agents/env.toml", "unset = ['AWS_PROFILE']\n[override]\nPAGER = 'cat'\n")
+			u.countRuns(shell)
+			argv := []string{shell, c.flags, bin + "/show AWS_PROFILE PAGER"}
+			for want, argv := range map[string][]string{c.want: slices.Concat(asCodex, argv), "prod less": argv} {
+				if got := u.atTerminal("", argv...); !strings.Contains(got, want+"\n") || strings.Contains(got, "prod cat") {
+					t.Errorf("got %q, want %q", got, want)
+				}
+			}
 		})
 	}
 }

@@ -17,6 +17,9 @@ var claude = route{
 	how:     "SessionStart hook",
 	project: true,
 	bypass:  []string{"--bare"},
+
+	contextLimit: 10_000, // of any more, the model gets a short preview
+
 	parts: func(s *site) []part {
 		file, h := claudeSettings(s), handler{Command: s.command(posix), Timeout: timeout}
 		// Agent and Task start subagents, whose own payloads are ignored.

@@ -18,8 +18,10 @@ var codex = route{
 			"BASH_ENV=" + shells.QuoteDotenv(bashEnv(s)) + "\n" +
 			"# In the sandbox, bash skips BASH_ENV unless it seems to be a child shell.\n" +
 			"SHLVL=1\n"}
+		start := h
+		start.ContextLimit = new(int) // none; by default the model gets only 2,500 tokens
 		parts := []part{
-			s.grouped(file, "SessionStart", "", h),
+			s.grouped(file, "SessionStart", "", start),
 			s.grouped(file, "PreToolUse", "Bash", h),
 			{file: s.path("{config}/.env"), editor: dotenv},
 		}

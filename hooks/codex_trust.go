@@ -29,6 +29,7 @@ type codexIdentity struct {
 }
 
 type codexHandler struct {
+	ContextLimit  *int   `json:"additionalContextLimit,omitempty"`
 	Async         bool   `json:"async"`
 	Command       string `json:"command"`
 	StatusMessage string `json:"statusMessage,omitempty"`

@@ -34,7 +34,7 @@ func runCopilot(c *call) (string, error) {
 	notes, key := dir.Sessions(c.adapter.ID), "start-"+c.processKey()
 	if dialect, ok := shells.Find(c.text("login")); ok && c.Changes != nil {
 		session, cwd, _ := strings.Cut(notes.Get(key), " ")
-		changes := c.Changes(Command{Dir: cwd, Markers: map[string]string{"COPILOT_CLI": "1", "COPILOT_AGENT_SESSION_ID": session}})
+		changes := c.Changes(Command{Dir: cwd, Markers: []string{"COPILOT_CLI=1", "COPILOT_AGENT_SESSION_ID=" + session}})
 		for i := range changes {
 			changes[i].Unset = false // it would not see that; it does see an empty value
 		}

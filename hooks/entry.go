@@ -29,6 +29,8 @@ type handler struct {
 	Command string `json:"command"`
 	Shell   string `json:"shell,omitempty"`
 	Timeout int    `json:"timeout"`
+
+	ContextLimit *int `json:"additionalContextLimit,omitempty"` // Codex's
 }
 
 // timeout is in seconds. A hook takes milliseconds unless the machine stalls.

@@ -17,6 +17,7 @@ import (
 	"os"
 	"runtime"
 
+	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
 )
 
@@ -57,6 +58,10 @@ type route struct {
 	// bypass lists the harness's flags that turn its hooks off.
 	bypass []string
 
+	// contextLimit is how many characters of a hook's context reach the model,
+	// or 0 for all.
+	contextLimit int
+
 	check   func(*site) []Problem // what only this route can have wrong
 	leaving func(*site) []string  // what an uninstall will leave to the user
 	run     func(*call) (string, error)
@@ -81,7 +86,7 @@ func (m *Machine) onPath(name string) bool { return m.OnPath != nil && name != "
 // Found returns the IDs of the harnesses whose program or folder is there.
 func (m *Machine) Found() (ids []string) {
 	for _, a := range m.registry().Adapters() {
-		if config, err := m.Lookup.Path(a.Config...); err == nil && exists(config) || m.onPath(a.Command) {
+		if config, err := m.Lookup.Path(a.Config...); err == nil && textfile.Exists(config) || m.onPath(a.Command) {
 			ids = append(ids, a.ID)
 		}
 	}
@@ -94,11 +99,6 @@ func (m *Machine) names() (names []string) {
 		names = append(names, a.ID)
 	}
 	return append(names, Shell)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 func runnable(path string) bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentid/agentid/internal/jsonc"
 	"github.com/agentid/agentid/internal/testkit"
+	"github.com/agentid/agentid/internal/textfile"
 )
 
 func machine(t testing.TB, pairs ...string) (m *Machine, home string) {
@@ -167,12 +168,12 @@ func TestSharedShellRoute(t *testing.T) {
 	script := filepath.Join(home, ".local", "share", "agentid", "env.sh")
 	install(t, m, "gemini", "cline", "codex")
 	for _, name := range []string{"gemini", "cline", "codex"} {
-		if !exists(script) {
+		if !textfile.Exists(script) {
 			t.Fatalf("the script went before %s did", name)
 		}
 		uninstall(t, m, name)
 	}
-	if exists(script) {
+	if textfile.Exists(script) {
 		t.Error("the script stayed")
 	}
 }

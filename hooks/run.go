@@ -33,8 +33,9 @@ type Call struct {
 	Ancestry func() registry.Ancestry
 
 	// Context returns the instructions for a session in a folder, or for ""
-	// in the current one.
-	Context func(dir string) string
+	// in the current one. The harness takes no more than limit characters,
+	// unless that is 0.
+	Context func(dir string, limit int) string
 
 	// Changes returns what a command needs changed in the hook's environment.
 	Changes func(Command) []shells.Change
@@ -42,9 +43,9 @@ type Call struct {
 
 // A Command is one that a harness is about to run.
 type Command struct {
-	Dir     string            // or "" for the current folder
-	Model   string            // as a plugin reports it
-	Markers map[string]string // those that the command will have, and the hook has not
+	Dir     string   // or "" for the current folder
+	Model   string   // as a plugin reports it
+	Markers []string // "NAME=value" for those that the command will have, and the hook has not
 }
 
 // Run does the work of a harness's hook, and returns what to print.
@@ -54,15 +55,15 @@ type Command struct {
 // print nothing else and exit 0 even on an error: a failing hook can block the
 // agent's command.
 func Run(harness registry.Adapter, c Call) (string, error) {
-	run := routeFor(harness.ID).run
-	if run == nil {
+	r := routeFor(harness.ID)
+	if r.run == nil {
 		return "", fmt.Errorf("%s has no hook of its own", harness.ID)
 	}
 	payload, err := readInput(c.Input)
 	if err != nil {
 		return "", err
 	}
-	return run(&call{c, harness, payload})
+	return r.run(&call{c, harness, payload, r.contextLimit})
 }
 
 // readInput keeps one copy of the payload, however large: memory that is
@@ -88,8 +89,9 @@ func readInput(r io.Reader) ([]byte, error) {
 
 type call struct {
 	Call
-	adapter registry.Adapter
-	payload []byte
+	adapter      registry.Adapter
+	payload      []byte
+	contextLimit int
 }
 
 // text returns the first string that is not empty at some paths of the payload.
@@ -138,7 +140,7 @@ func (c *call) context(dir string) string {
 	if c.Context == nil {
 		return ""
 	}
-	if text := c.Context(dir); text != "" {
+	if text := c.Context(dir, c.contextLimit); text != "" {
 		return string(gjson.AppendJSONString(nil, text))
 	}
 	return ""

@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentid/agentid/internal/state"
 	"github.com/agentid/agentid/internal/testkit"
+	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
 )
 
@@ -20,7 +21,7 @@ func run(m *Machine, harness, payload string) (string, error) {
 	return Run(a, Call{
 		Input: strings.NewReader(payload), Lookup: m.Lookup,
 		Program: func() string { return m.Program },
-		Context: func(dir string) string { return "rules for " + dir },
+		Context: func(dir string, _ int) string { return "rules for " + dir },
 		Ancestry: func() registry.Ancestry {
 			return registry.Ancestry{Processes: []registry.Process{{PID: 7, Name: harness}}}
 		},
@@ -91,10 +92,10 @@ func TestRecordsArePrivateAndPruned(t *testing.T) {
 	old, longAgo := note("old"), time.Now().AddDate(0, -2, 0)
 	testkit.Check(t, os.Chtimes(old, longAgo, longAgo))
 	info, err := os.Stat(note("new"))
-	if testkit.Check(t, err); exists(old) || runtime.GOOS != "windows" && info.Mode() != 0o600 {
-		t.Errorf("old exists: %v; the mode is %v", exists(old), info.Mode())
+	if testkit.Check(t, err); textfile.Exists(old) || runtime.GOOS != "windows" && info.Mode() != 0o600 {
+		t.Errorf("old exists: %v; the mode is %v", textfile.Exists(old), info.Mode())
 	}
-	if path := note("../escaped"); exists(path) {
+	if path := note("../escaped"); textfile.Exists(path) {
 		t.Errorf("wrote %s", path)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
 	"github.com/agentid/agentid/shells"
 )
@@ -15,6 +16,8 @@ import (
 // The shell route is a script for each family of shells, and a line in each
 // start-up file that reads it. Every script also exports BASH_ENV, the only way
 // into the non-interactive bash that most harnesses run.
+//
+// Any start-up file may export what a layer hides, so the line goes last in each.
 var (
 	//go:embed scripts/env.sh
 	envSh string
@@ -82,7 +85,7 @@ func scriptParts(s *site) []part {
 
 // uses reports whether the user has a shell, by its program or one of its files.
 func uses(s *site, shell string, files ...string) bool {
-	return s.everyShell || s.onPath(shell) || filepath.Base(s.Lookup.Get("SHELL")) == shell || slices.ContainsFunc(files, exists)
+	return s.everyShell || s.onPath(shell) || filepath.Base(s.Lookup.Get("SHELL")) == shell || slices.ContainsFunc(files, textfile.Exists)
 }
 
 func sourceBlock(s *site) block {
@@ -98,12 +101,13 @@ func bashParts(s *site) (parts []part) {
 	// A bash whose input is a socket reads .bashrc instead of BASH_ENV, and most
 	// .bashrc files return at once unless the shell is interactive.
 	last := sourceBlock(s)
-	first := block{Name: "shell-first", Body: "case $- in *i*) ;; *) " + strings.TrimSpace(last.Body) + " ;; esac\n", Exact: true, Top: true}
+	first := block{Name: "shell-first", Exact: true, Top: true,
+		Body: "case $- in *i*) ;; *) shopt -q login_shell 2>/dev/null || " + strings.TrimSpace(last.Body) + " ;; esac\n"}
 	parts = []part{{file: rc, editor: last}, {file: rc, editor: first}}
 
 	// A login shell reads the first of these. Making one would hide the others.
 	for i, name := range []string{"~/.bash_profile", "~/.bash_login", "~/.profile"} {
-		if path := s.path(name); s.everyShell || exists(path) || i == 2 {
+		if path := s.path(name); s.everyShell || textfile.Exists(path) || i == 2 {
 			if parts = append(parts, part{file: path, editor: last}); !s.everyShell {
 				break
 			}
@@ -114,10 +118,19 @@ func bashParts(s *site) (parts []part) {
 
 func zshParts(s *site) (parts []part) {
 	// ZDOTDIR is often set in ~/.zshenv, which the first zsh still reads.
-	for _, file := range slices.Compact([]string{s.path("~/.zshenv"), s.path("$ZDOTDIR/.zshenv", "~/.zshenv")}) {
-		if uses(s, "zsh", file, filepath.Join(filepath.Dir(file), ".zshrc")) {
-			parts = append(parts, part{file: file, editor: sourceBlock(s)})
-		}
+	files := []string{s.path("~/.zshenv")}
+	for _, name := range []string{".zshenv", ".zshrc", ".zlogin"} {
+		files = append(files, s.path("$ZDOTDIR/"+name, "~/"+name))
+	}
+	if !uses(s, "zsh", files...) {
+		return nil
+	}
+	if s.everyShell { // ZDOTDIR may have been set since the install
+		files = append(files, s.path("~/.zshrc"), s.path("~/.zlogin"))
+	}
+	slices.Sort(files)
+	for _, file := range slices.Compact(files) {
+		parts = append(parts, part{file: file, editor: sourceBlock(s)})
 	}
 	return parts
 }
@@ -128,34 +141,38 @@ func fishParts(s *site) []part {
 		return nil
 	}
 	// Last of conf.d, in case another file there sets BASH_ENV.
-	return []part{{file: filepath.Join(dir, "conf.d", "zz-agentid.fish"), editor: render(s, envFish, "$%s", shells.QuoteFish)}}
+	path := filepath.Join(dir, "conf.d", "zz-agentid.fish")
+	again := block{Name: "shell", Body: "if set -q _agentid_stamped; source " + shells.QuoteFish(s.withSlashes(path)) + "; end\n", Exact: true}
+	return []part{{file: path, editor: render(s, envFish, "$%s", shells.QuoteFish)}, {file: filepath.Join(dir, "config.fish"), editor: again}}
 }
 
 func powerShellParts(s *site) (parts []part) {
 	dir := s.path("$XDG_CONFIG_HOME/powershell", "~/.config/powershell")
-	var dirs []string
+	const lastProfile = "Microsoft.PowerShell_profile.ps1"
+	var profiles []string
 	if s.windows() {
 		documents := cmp.Or(s.Documents, s.path("~/Documents"))
 		dir = filepath.Join(documents, "PowerShell")
 		// Windows PowerShell refuses to run scripts by default, so a new profile
-		// would be an error at every start. An old one shows that it may.
+		// would be an error at every start. An old one shows that it may. Its last
+		// profile is often in UTF-16, so the block goes in its first.
 		old := filepath.Join(documents, "WindowsPowerShell")
-		if s.everyShell || exists(filepath.Join(old, "profile.ps1")) || exists(filepath.Join(old, "Microsoft.PowerShell_profile.ps1")) {
-			dirs = append(dirs, old)
+		if s.everyShell || textfile.Exists(filepath.Join(old, "profile.ps1")) || textfile.Exists(filepath.Join(old, lastProfile)) {
+			profiles = append(profiles, filepath.Join(old, "profile.ps1"))
 		}
 	}
 	if uses(s, "pwsh", dir) {
-		dirs = append(dirs, dir)
+		profiles = append(profiles, filepath.Join(dir, lastProfile))
 	}
-	if len(dirs) == 0 {
+	if len(profiles) == 0 {
 		return nil
 	}
 	path := script(s, "env.ps1")
 	quoted := shells.QuotePowerShell(path)
 	parts = []part{{file: path, editor: render(s, envPS1, "${env:%s}", shells.QuotePowerShell)}}
-	for _, dir := range dirs {
+	for _, profile := range profiles {
 		body := "if (Test-Path -LiteralPath " + quoted + ") { & " + quoted + " }\n"
-		parts = append(parts, part{file: filepath.Join(dir, "profile.ps1"), editor: block{Name: "shell", Body: body}})
+		parts = append(parts, part{file: profile, editor: block{Name: "shell", Body: body}})
 	}
 	return parts
 }

@@ -78,7 +78,9 @@ func (s *site) label() string {
 	return labelPrefix(s.name) + s.firstFile
 }
 
-func labelPrefix(name string) string { return "hooks " + name + " " }
+const labelKind = "hooks "
+
+func labelPrefix(name string) string { return labelKind + name + " " }
 
 // installed reports whether the route is there, by the journal or by its own
 // parts: those may have been written by hand, or come with someone's dotfiles.

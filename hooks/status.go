@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
@@ -153,7 +154,10 @@ func (s *site) inspect(parts []part, whole bool) (problems []Problem) {
 // route was installed later, from another copy of agentid that still runs.
 func (s *site) writtenByAnother(d *edit.Doc, p part) bool {
 	other := *s
-	for _, other.Program = range s.session.Labels() {
+	for label, program := range s.session.Labels() {
+		if other.Program = program; !strings.HasPrefix(label, labelKind) {
+			continue
+		}
 		parts, _ := other.plan()
 		if p.shared && runnable(other.Program) && slices.Contains(parts, part{p.file, true, generated(d.Text)}) {
 			return true

@@ -11,6 +11,7 @@ function _agentid
     if test -n "$COPILOT_CLI_BINARY_VERSION"; and begin; test -z "$COPILOT_CLI"; or test -n "$COPILOT_DISABLE_LOGIN_SHELL_ENV"; end
         # Copilot CLI reads the profile once, and gives its commands what that exports.
         echo '{"login":"fish"}' | {{PROGRAM}} hooks run copilot 2>/dev/null | source
+        set -g _agentid_stamped
         return 0
     end
 
@@ -20,9 +21,10 @@ function _agentid
         return # a person's shell
     end
     set all "$all{{CHANGING}}"
-    # An interactive shell may be a person's, in a tmux that an agent started.
-    if test "$all" != "$AGENTID_SHELL"; or begin; status is-interactive; and test -n "$AGENTID_STAMP"; end
+    # config.fish may have undone a layer. An interactive shell may be a person's, in a tmux that an agent started.
+    if test "$all" != "$AGENTID_SHELL"; or set -q _agentid_stamped; or begin; status is-interactive; and test -n "$AGENTID_STAMP"; end
         set -gx AGENTID_SHELL $all
+        set -g _agentid_stamped
         {{PROGRAM}} env --format fish 2>/dev/null | source
     end
 end

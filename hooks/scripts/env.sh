@@ -30,11 +30,14 @@
       'shopt -u promptvars '*) _agentid_due=1 ;;
       *) [ "$_agentid_all" = "${AGENTID_SHELL-}" ] || _agentid_due=1 ;;
     esac
+    # Start-up files that this same shell has read since may have undone a layer.
+    [ "${_agentid_stamped-}" != "$$" ] || _agentid_due=1
     # An interactive shell may be a person's, in a tmux that an agent started.
     case $-:${AGENTID_STAMP:+stamped} in *i*:stamped) _agentid_due=1 ;; esac
   fi
   if [ -n "$_agentid_due" ]; then
     export AGENTID_SHELL="$_agentid_all"
+    _agentid_stamped=$$
     eval "$({{PROGRAM}} env --format export)" || :
   fi
   unset _agentid_sure _agentid_all _agentid_due

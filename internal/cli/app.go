@@ -14,6 +14,7 @@ import (
 
 	"github.com/agentid/agentid/internal/store"
 	"github.com/agentid/agentid/internal/suggest"
+	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
 	"github.com/agentid/agentid/stamp"
 )
@@ -22,9 +23,6 @@ import (
 type app struct {
 	parents func(until ...string) registry.Ancestry
 	rest    []string // the arguments after "--"
-
-	// wholeChain is set by a command that must see past the driving harness.
-	wholeChain bool
 
 	dir       string // the working directory, without links; empty if it is gone
 	store     *store.Store
@@ -69,33 +67,37 @@ func (a *app) registry() *registry.Registry {
 	return a.harnesses
 }
 
-// request describes this process.
-func (a *app) request() stamp.Request {
+// A reach is how far up a command reads its ancestors.
+type reach bool
+
+const (
+	toDriver   reach = false // which is enough to say who is driving
+	wholeChain reach = true
+)
+
+// request describes this process, with any "NAME=value" entries added.
+func (a *app) request(r reach, added ...string) stamp.Request {
+	env := stamp.NewEnv(append(added, os.Environ()...))
 	var until []string
-	if !a.wholeChain {
-		until = a.registry().Marked(os.LookupEnv)
+	if r == toDriver {
+		until = a.registry().Marked(env.Lookup)
 	}
 	return stamp.Request{
-		Env:        stamp.NewEnv(os.Environ()),
+		Env:        env,
 		Registry:   a.registry(),
 		NoTerminal: !isTerminal(os.Stdin) && !isTerminal(os.Stdout) && !isTerminal(os.Stderr),
 		Ancestry:   a.parents(until...),
-		Exists:     exists,
+		Exists:     textfile.Exists,
 		Dir:        a.dir,
 	}
 }
 
-func (a *app) host() registry.Host {
-	req := a.request()
+func (a *app) host(r reach) registry.Host {
+	req := a.request(r)
 	return req.Host()
 }
 
 func isTerminal(f *os.File) bool { return isatty.IsTerminal(f.Fd()) || isatty.IsCygwinTerminal(f.Fd()) }
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
 
 // find returns the harness that the user named.
 func (a *app) find(name string) (registry.Adapter, error) {
@@ -112,13 +114,13 @@ func (a *app) target(name string, named bool, how string) (registry.Adapter, err
 	if named {
 		return a.find(name)
 	}
-	if adapter, err := a.registry().Find(a.registry().Detect(a.host()).Harness); err == nil {
+	if adapter, err := a.registry().Find(a.registry().Detect(a.host(toDriver)).Harness); err == nil {
 		return adapter, nil
 	}
 	var ids []string
 	if root, err := a.store.Root(); err == nil {
 		for _, adapter := range a.registry().Adapters() {
-			if slices.ContainsFunc(adapter.Signs, func(sign string) bool { return exists(filepath.Join(root, sign)) }) {
+			if slices.ContainsFunc(adapter.Signs, func(sign string) bool { return textfile.Exists(filepath.Join(root, sign)) }) {
 				ids = append(ids, adapter.ID)
 			}
 		}

@@ -41,13 +41,12 @@ func (a *app) detect(c *cli.Context) error {
 		if err != nil {
 			return err
 		}
-		a.harnesses, a.wholeChain = registry.Builtin(), true // the user's adapters play no part
-		result.Detection = rules.Detect(a.host())
+		a.harnesses = registry.Builtin() // the user's adapters play no part
+		result.Detection = rules.Detect(a.host(wholeChain))
 	case c.Bool("json") || c.Bool("explain"):
-		a.wholeChain = true
-		result, _ = stamp.Resolve(a.request()) // it names no harness, so it cannot fail
+		result, _ = stamp.Resolve(a.request(wholeChain)) // it names no harness, so it cannot fail
 	default:
-		result.Detection = a.registry().Detect(a.host())
+		result.Detection = a.registry().Detect(a.host(toDriver))
 	}
 	if !result.Agent {
 		a.status = exitFailure

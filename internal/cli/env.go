@@ -90,8 +90,11 @@ func dialectOf(c *cli.Context, parents []registry.Process) (shells.Dialect, erro
 
 // flaggedRequest applies stampFlags.
 func (a *app) flaggedRequest(c *cli.Context) (stamp.Request, error) {
-	a.wholeChain = c.Bool("scrub")
-	req := a.request()
+	r := toDriver
+	if c.Bool("scrub") { // which must hide every harness
+		r = wholeChain
+	}
+	req := a.request(r)
 	req.Force, req.Scrub = c.Bool("force"), c.Bool("scrub")
 	if !c.IsSet("harness") {
 		return req, nil

@@ -22,6 +22,8 @@ func (a *app) execCommand() *cli.Command {
 			"agentid exec --scrub -- go test ./..."),
 		Flags:  stampFlags(),
 		Action: a.exec,
+
+		SkipFlagParsing: true, // after the program's name
 	}
 }
 

@@ -90,7 +90,7 @@ type layerState struct {
 // layerStates tries the layers on this process, and also returns the pins.
 func (a *app) layerStates() (states []layerState, result stamp.Result) {
 	files := a.store.Layers(a.registry())
-	req := a.request()
+	req := a.request(toDriver)
 	req.Layers = func() (layers []stamp.Layer) {
 		for _, file := range files {
 			if file.Err == nil {

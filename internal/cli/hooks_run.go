@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentid/agentid/hooks"
 	"github.com/agentid/agentid/internal/store"
+	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
 	"github.com/agentid/agentid/shells"
 )
@@ -33,7 +34,7 @@ func (a *app) runHook(args []string) {
 		return
 	}
 	enter := func(dir string) {
-		if dir != "" && dir != a.dir && exists(dir) {
+		if dir != "" && dir != a.dir && textfile.Exists(dir) {
 			_ = a.enter(dir)
 		}
 	}
@@ -42,17 +43,14 @@ func (a *app) runHook(args []string) {
 		Lookup:   os.LookupEnv,
 		Program:  program,
 		Ancestry: func() registry.Ancestry { return a.parents(adapter.Processes...) },
-		Context: func(dir string) string {
+		Context: func(dir string, limit int) string {
 			enter(dir)
 			sources, _ := a.store.Context(&adapter)
-			return store.Join(sources)
+			return store.JoinWithin(sources, limit)
 		},
 		Changes: func(command hooks.Command) []shells.Change {
 			enter(command.Dir)
-			for name, value := range command.Markers {
-				os.Setenv(name, value)
-			}
-			req := a.request()
+			req := a.request(toDriver, command.Markers...)
 			req.HookHarness, req.HookModel = adapter.ID, command.Model
 			result, _ := a.resolve(req)
 			return result.Changes

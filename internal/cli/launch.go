@@ -43,8 +43,7 @@ func (a *app) launch(c *cli.Context) error {
 	if adapter.Command == "" {
 		return fault.New("no command is known that starts %s", adapter.ID).Try("run: agentid exec --harness %s -- PROGRAM", adapter.ID)
 	}
-	a.wholeChain = true
-	req := a.request()
+	req := a.request(wholeChain)
 	req.Harness, req.Scrub, req.Args = adapter.ID, true, a.rest
 	// Not from a layer's folders, where an agent may be able to write.
 	path, err := lookPath(adapter.Command, req.Env.Unstamped())
@@ -87,11 +86,11 @@ func (a *app) withContext(adapter *registry.Adapter, args []string, dryRun bool)
 	if a.notice(skipped...); len(sources) == 0 {
 		return args, nil
 	}
-	text := store.Join(append(a.store.Hidden(adapter), sources...))
+	text := store.Join(append(a.store.DisplacedByAppend(adapter), sources...))
 
 	// A second flag would replace the user's, or be refused, so the two are joined.
 	args, own := cutFlag(args, flag)
-	if own != "" && adapter.Context.AppendFile != "" && exists(own) {
+	if own != "" && adapter.Context.AppendFile != "" && textfile.Exists(own) {
 		var err error
 		if own, err = textfile.ReadSource(own); err != nil {
 			return nil, err

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -44,7 +45,7 @@ func parseLine(root *cli.Command, args []string) line {
 			}
 		case named >= 0 && len(l.words) == 0:
 			l.command, l.name = l.command.Subcommands[named], l.name+" "+arg
-		case l.command.Name == "exec":
+		case l.command.SkipFlagParsing:
 			l.rest = args[i:] // any flags from here on are the program's
 			return l
 		default:
@@ -75,6 +76,8 @@ func (l *line) context() (*cli.Context, error) {
 			set.String(f.Name, "", "")
 		case *cli.BoolFlag:
 			set.Bool(f.Name, false, "")
+		default:
+			return nil, fmt.Errorf("flags of type %T are not supported", f)
 		}
 	}
 	if l.pending != "" {

@@ -47,7 +47,7 @@ func (a *app) trust(c *cli.Context) error {
 	}
 
 	// An agent that reads the hint on a skipped layer would follow it.
-	if d := a.registry().Detect(a.host()); d.Agent {
+	if d := a.registry().Detect(a.host(toDriver)); d.Agent {
 		return fault.New("only a person may approve files, and %s is driving", cmp.Or(d.Harness, "an agent")).
 			Try("ask the user to run it in a terminal of their own")
 	}

@@ -113,8 +113,7 @@ func (d *Doc) replace(temp string) error {
 
 // sweep removes the temporary files of a run that was killed.
 func sweep(dir string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
+	for _, entry := range textfile.List(dir) {
 		if strings.HasPrefix(entry.Name(), tempPrefix) {
 			os.Remove(filepath.Join(dir, entry.Name()))
 		}

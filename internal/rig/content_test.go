@@ -87,6 +87,22 @@ func TestContextArrivesOnceOnResume(t *testing.T) {
 	})
 }
 
+func TestLongContext(t *testing.T) {
+	each(t, func(h *harness) bool { return h.id != "cline" }, func(s *session) {
+		s.write("~/.agents/AGENTS.md", strings.Repeat("Say é.\n", 1300)+"Say USERWORD.\n")
+		filler := strings.Repeat("Run the tests first.\n", 2500)
+		s.write(".agents/AGENTS.md", filler+"Say PROJECTWORD.\n"+filler)
+		s.install()
+		s.trustHooks()
+		s.run(Step{Command: "true"})
+		if s.harness == claude { // which has a limit, so it is told where the rest is
+			s.mentions("hooks", 1, "USERWORD", "instructions in `"+s.path(".agents/AGENTS.md"))
+		} else {
+			s.mentions("hooks", 1, "USERWORD", "PROJECTWORD")
+		}
+	})
+}
+
 func TestSubagents(t *testing.T) {
 	type target struct {
 		folder     string

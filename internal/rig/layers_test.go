@@ -5,10 +5,15 @@ package rig
 import (
 	"strings"
 	"testing"
+
+	"github.com/agentid/agentid/internal/testkit"
 )
 
 func (w *world) layers() {
 	w.env["AWS_PROFILE"], w.env["EDITOR"] = "production", "mine"
+	for _, file := range []string{"~/.bashrc", "~/.profile"} { // which a harness may read again
+		w.write(file, testkit.Read(w, w.path(file))+"export AWS_PROFILE=production\n")
+	}
 	w.write("~/.agents/env.toml", "unset = ['AWS_PROFILE']\n[env]\nWHO = '${AGENTS_HARNESS}'\nEDITOR = 'true'\n")
 	w.write(".agents/env.toml", "path = ['bin']\n[env]\nPROJECT = 'one'\nONLY_ONE = 1\n")
 	w.write("two/.agents/env.toml", "path = ['bin']\n[env]\nPROJECT = 'two'\n")

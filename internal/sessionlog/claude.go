@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/agentid/agentid/internal/textfile"
 )
 
 // Claude Code notes each choice of model in an attachment, before the first
@@ -35,15 +37,15 @@ func findClaude(s Session) string {
 	projects := filepath.Join(s.Config, "projects")
 	in := func(project string) (string, bool) {
 		path := projects + string(filepath.Separator) + project + string(filepath.Separator) + s.ID + ".jsonl"
-		return path, exists(path)
+		return path, textfile.Exists(path)
 	}
 	for dir := s.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if path, ok := in(strings.Map(dashUnlessAlphanumeric, dir)); ok {
 			return path
 		}
 	}
-	for _, project := range names(projects) {
-		if path, ok := in(project); ok {
+	for _, project := range textfile.List(projects) {
+		if path, ok := in(project.Name()); ok {
 			return path
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/agentid/agentid/internal/textfile"
 )
 
 // Codex starts each turn with a line of its settings.
@@ -24,8 +26,8 @@ var codex = format{
 // findCodex looks for sessions/YYYY/MM/DD/rollout-TIME-ID.jsonl.
 func findCodex(s Session) string {
 	for day := range codexDays(filepath.Join(s.Config, "sessions"), s.ID) {
-		for _, name := range names(day) {
-			if strings.HasPrefix(name, "rollout-") && strings.HasSuffix(name, "-"+s.ID+".jsonl") {
+		for _, entry := range textfile.List(day) {
+			if name := entry.Name(); strings.HasPrefix(name, "rollout-") && strings.HasSuffix(name, "-"+s.ID+".jsonl") {
 				return filepath.Join(day, name)
 			}
 		}
@@ -59,10 +61,8 @@ func newestFirst(dir string, depth int, visit func(string) bool) bool {
 	if depth == 0 {
 		return visit(dir)
 	}
-	list := names(dir)
-	slices.Sort(list)
-	for _, name := range slices.Backward(list) {
-		if !newestFirst(filepath.Join(dir, name), depth-1, visit) {
+	for _, entry := range slices.Backward(textfile.List(dir)) {
+		if !newestFirst(filepath.Join(dir, entry.Name()), depth-1, visit) {
 			return false
 		}
 	}

@@ -4,8 +4,6 @@
 package sessionlog
 
 import (
-	"os"
-
 	"github.com/agentid/agentid/internal/state"
 	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
@@ -46,21 +44,4 @@ func Model(s Session) string {
 	}
 	defer file.Close()
 	return f.last(file, size)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// names lists a folder, in no order.
-func names(dir string) []string {
-	// The slash makes opening a FIFO fail rather than wait.
-	f, err := os.Open(dir + string(os.PathSeparator))
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	list, _ := f.Readdirnames(-1)
-	return list
 }

@@ -121,8 +121,7 @@ func (t Table) prune() {
 	if t.maxAge == 0 {
 		return
 	}
-	entries, _ := os.ReadDir(t.dir)
-	for _, entry := range entries {
+	for _, entry := range textfile.List(t.dir) {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > t.maxAge {
 			os.Remove(t.Path(entry.Name()))
 		}

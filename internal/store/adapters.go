@@ -29,7 +29,7 @@ func (s *Store) Registry() (r *registry.Registry, broken []error) {
 		return r, nil
 	}
 	dir := filepath.Join(s.user, "adapters")
-	for _, entry := range list(dir) {
+	for _, entry := range textfile.List(dir) {
 		amend := amendFromTOML
 		switch ext := strings.ToLower(filepath.Ext(entry.Name())); {
 		case strings.HasPrefix(entry.Name(), "."), ext != ".toml" && ext != ".json":

@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/textfile"
@@ -20,9 +22,26 @@ type Source struct {
 // blockName names the block that holds a copy of the source.
 func (src *Source) blockName() string { return Name + "/" + filepath.Base(src.Path) }
 
+// blockBody is that copy. Several harnesses read the files that hold one, so a
+// harness's own instructions say whose they are.
+func (src *Source) blockBody(a *registry.Adapter) string {
+	if filepath.Base(src.Path) == commonContext {
+		return src.Text + "\n"
+	}
+	whose := "instructions for " + cmp.Or(a.Name, a.ID) + " only"
+	return "Start of " + whose + ".\n\n" + src.Text + "\n\nEnd of " + whose + ".\n"
+}
+
+// pointer stands in for the source's text.
+func (src *Source) pointer() string {
+	return "Follow the instructions in `" + src.Path + "`. Read it now, unless you have been given its text."
+}
+
+const commonContext = "AGENTS.md"
+
 // contextNames returns the files of a store that are meant for a harness.
 func contextNames(a *registry.Adapter) []string {
-	names := []string{"AGENTS.md"}
+	names := []string{commonContext}
 	for _, name := range append([]string{a.ID}, a.Aliases...) {
 		if name != "" {
 			names = append(names, name+".md")
@@ -50,6 +69,20 @@ func Join(sources []Source) string {
 	return b.String()
 }
 
+// JoinWithin is Join for a reader that would cut off a text of more than limit
+// characters, if that is not 0. The longest sources give way to pointers.
+func JoinWithin(sources []Source, limit int) string {
+	sources = slices.Clone(sources)
+	for range sources {
+		if limit == 0 || len(utf16.Encode([]rune(Join(sources)))) <= limit { // as JavaScript counts
+			break
+		}
+		longest := &sources[slices.Index(sources, slices.MaxFunc(sources, func(a, b Source) int { return len(a.Text) - len(b.Text) }))]
+		longest.Text = longest.pointer()
+	}
+	return Join(sources)
+}
+
 func (s *Store) sources(a *registry.Adapter) (sources []Source, skipped []error) {
 	add := func(dir string, scope registry.Scope) {
 		for _, name := range contextNames(a) {
@@ -75,7 +108,7 @@ func (s *Store) sources(a *registry.Adapter) (sources []Source, skipped []error)
 }
 
 func (s *Store) read(src *Source) error {
-	if !exists(src.Path) {
+	if !textfile.Exists(src.Path) {
 		return nil
 	}
 	// A clone could link to the user's keys, and so send them to a model.
@@ -113,4 +146,22 @@ func withoutBlocks(text string) (string, []edit.Span) {
 		at = span.End
 	}
 	return b.String() + text[at:], spans
+}
+
+// DisplacedByAppend returns the file that a harness stops reading when it is given
+// its append flag, so that the caller can pass that along too.
+func (s *Store) DisplacedByAppend(a *registry.Adapter) (sources []Source) {
+	if a.Context.AppendHides == "" {
+		return nil
+	}
+	config, _ := s.lookup.Path(a.Config...)
+	for _, path := range s.resolveEntry(a, a.Context.AppendHides, s.dir) {
+		if filepath.Dir(path) != config && !edit.Within(s.dir, path) {
+			continue
+		}
+		if text, _ := textfile.ReadSource(path); strings.TrimSpace(text) != "" {
+			sources = append(sources, Source{Path: path, Text: strings.TrimSpace(text)})
+		}
+	}
+	return sources
 }

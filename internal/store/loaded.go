@@ -45,7 +45,7 @@ func (s *Store) notLoaded(a *registry.Adapter, sources []Source, ignore string) 
 	return slices.DeleteFunc(sources, func(src Source) bool {
 		info, _ := os.Stat(src.Path)
 		return l.has(info) || src.Scope == registry.ScopeProject && slices.ContainsFunc(l.blocks, func(b edit.Span) bool {
-			return b.Name == src.blockName() && b.Body == src.Text+"\n"
+			return b.Name == src.blockName() && b.Body == src.blockBody(a)
 		})
 	})
 }
@@ -70,12 +70,12 @@ func (s *Store) resolveEntry(a *registry.Adapter, entry, dir string) (paths []st
 		switch parent, pattern := filepath.Split(path); {
 		case err != nil:
 		case strings.Contains(pattern, "*"):
-			for _, file := range list(parent) {
+			for _, file := range textfile.List(parent) {
 				if ok, _ := filepath.Match(pattern, file.Name()); ok {
 					paths = append(paths, parent+file.Name())
 				}
 			}
-		case exists(path):
+		case textfile.Exists(path):
 			return []string{path}
 		}
 	}
@@ -154,22 +154,4 @@ func includes(text string) iter.Seq[string] {
 			}
 		}
 	}
-}
-
-// Hidden returns the file that a harness stops reading when it is given its
-// append flag, so that the caller can pass that along too.
-func (s *Store) Hidden(a *registry.Adapter) (sources []Source) {
-	if a.Context.AppendHides == "" {
-		return nil
-	}
-	config, _ := s.lookup.Path(a.Config...)
-	for _, path := range s.resolveEntry(a, a.Context.AppendHides, s.dir) {
-		if filepath.Dir(path) != config && !edit.Within(s.dir, path) {
-			continue
-		}
-		if text, _ := textfile.ReadSource(path); strings.TrimSpace(text) != "" {
-			sources = append(sources, Source{Path: path, Text: strings.TrimSpace(text)})
-		}
-	}
-	return sources
 }

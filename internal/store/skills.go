@@ -9,6 +9,7 @@ import (
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/state"
+	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
 )
 
@@ -41,8 +42,8 @@ func (s *Store) LinkSkills(a *registry.Adapter, scope registry.Scope, dryRun boo
 		return Outcome{Notes: []error{fault.New("%s reads %s itself", a.ID, l.to)}}, nil
 	}
 	var skills []string
-	for _, entry := range list(l.to) {
-		if !strings.HasPrefix(entry.Name(), ".") && exists(filepath.Join(l.to, entry.Name(), "SKILL.md")) {
+	for _, entry := range textfile.List(l.to) {
+		if !strings.HasPrefix(entry.Name(), ".") && textfile.Exists(filepath.Join(l.to, entry.Name(), "SKILL.md")) {
 			skills = append(skills, entry.Name())
 		}
 	}
@@ -102,14 +103,13 @@ func (s *Store) readsSkills(a *registry.Adapter, scope registry.Scope, l *links)
 
 // sync leaves a link for each of the skills, which are sorted, and none of ours
 // for any other. The journal lists ours, to tell them from the same links made
-// by hand; with no list, every link into the store counts as ours.
+// by hand.
 func (l *links) sync(session *edit.Session, skills []string) error {
 	label := "skills " + l.from
-	listed, known := session.Labels()[label]
-	made := strings.Split(listed, "/")
+	made := strings.Split(session.Labels()[label], "/")
 	var ours []string
 	taken := map[string]bool{}
-	for _, entry := range list(l.from) {
+	for _, entry := range textfile.List(l.from) {
 		name, path := entry.Name(), filepath.Join(l.from, entry.Name())
 		target, _ := os.Readlink(path)
 		intoStore := target == filepath.Join(l.via, name) || target == filepath.Join(l.to, name)
@@ -120,7 +120,9 @@ func (l *links) sync(session *edit.Session, skills []string) error {
 			l.Notes = append(l.Notes, fault.At(path, 0, "is your own, so the store's skill of that name is not linked"))
 		case wanted && mine:
 			ours = append(ours, name)
-		case !wanted && intoStore && (mine || !known):
+		case !wanted && intoStore && !mine:
+			l.Notes = append(l.Notes, fault.At(path, 0, "left alone: agentid has no record of making this link"))
+		case !wanted && intoStore:
 			if err := l.change(path, &l.Unlinked, func() error { return os.Remove(path) }); err != nil {
 				return err
 			}

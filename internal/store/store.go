@@ -86,22 +86,8 @@ func (s *Store) isHome(dir string) bool {
 	return sameFile(dir, home)
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 func sameFile(a, b string) bool {
 	infoA, _ := os.Stat(a)
 	infoB, _ := os.Stat(b)
 	return os.SameFile(infoA, infoB)
-}
-
-// list returns the entries of a folder by name, or none if it cannot be read.
-func list(dir string) []fs.DirEntry {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil
-	}
-	entries, _ := os.ReadDir(dir)
-	return entries
 }

@@ -91,7 +91,7 @@ func (s *Store) guarded() []string {
 		return nil
 	}
 	paths := projectLayers(root)
-	for _, entry := range list(filepath.Join(root, Name)) {
+	for _, entry := range textfile.List(filepath.Join(root, Name)) {
 		if filepath.Ext(entry.Name()) == ".md" {
 			paths = append(paths, filepath.Join(root, Name, entry.Name()))
 		}

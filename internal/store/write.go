@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/state"
+	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
 )
 
@@ -21,8 +23,9 @@ type Outcome struct {
 	Notes    []error // what the user should know; none is a failure
 }
 
-// userBlock names the block of includes or pointers in a harness's user file.
-const userBlock = "context"
+// userBlock names the block of includes or pointers in a harness's user file,
+// which may be another harness's too.
+func userBlock(a *registry.Adapter) string { return "context " + a.ID }
 
 // WriteContext keeps the context in the harness's own instruction file. A
 // project's file gets a copy of the project's context and nothing else, since it
@@ -54,15 +57,15 @@ func (s *Store) WriteContext(a *registry.Adapter, scope registry.Scope, dryRun b
 		exposures = append(exposures, exposure{targets[0], src.Path})
 		switch {
 		case scope == registry.ScopeProject:
-			blocks = append(blocks, edit.Block{Name: src.blockName(), Body: src.Text + "\n", Markdown: true})
+			blocks = append(blocks, edit.Block{Name: src.blockName(), Body: src.blockBody(a), Markdown: true})
 		case a.Context.Includes == registry.IncludesAny:
 			fmt.Fprintf(&pointers, "@%s\n", strings.ReplaceAll(filepath.ToSlash(src.Path), " ", `\ `))
 		default:
-			fmt.Fprintf(&pointers, "Follow the instructions in `%s`. Read it now, unless you have been given its text.\n", src.Path)
+			fmt.Fprintf(&pointers, "For %s only: %s\n", cmp.Or(a.Name, a.ID), src.pointer())
 		}
 	}
 	if pointers.Len() > 0 {
-		blocks = append(blocks, edit.Block{Name: userBlock, Body: pointers.String(), Markdown: true})
+		blocks = append(blocks, edit.Block{Name: userBlock(a), Body: pointers.String(), Markdown: true})
 	}
 	o.Notes = slices.Concat(skipped, o.Notes, exposed(exposures))
 	o.Changes, err = s.setBlocks(a, scope, targets, blocks, dryRun)
@@ -108,7 +111,7 @@ func (s *Store) instructionFiles(a *registry.Adapter, scope registry.Scope) (pat
 		if err != nil {
 			return nil, err
 		}
-		if exists(path) || i == len(choices)-1 {
+		if textfile.Exists(path) || i == len(choices)-1 {
 			paths = append(paths, path)
 		}
 	}
@@ -122,7 +125,7 @@ func (s *Store) instructionFiles(a *registry.Adapter, scope registry.Scope) (pat
 // setBlocks puts the blocks in the first file, and removes any others that were
 // written for this harness.
 func (s *Store) setBlocks(a *registry.Adapter, scope registry.Scope, paths []string, blocks []edit.Block, dryRun bool) ([]edit.Change, error) {
-	names, header := []string{userBlock}, ""
+	names, header := []string{userBlock(a)}, ""
 	if scope == registry.ScopeProject {
 		names, header = nil, a.Context.Header
 		for _, name := range contextNames(a) {

@@ -1,12 +1,10 @@
 package subagents
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/agentid/agentid/internal/edit"
@@ -114,45 +112,4 @@ func find(paths []string, out string) (inputs []input, err error) {
 		}
 	}
 	return inputs, nil
-}
-
-// manifest lists the generated files of a folder that cannot say so themselves:
-// the IR has no room for a comment.
-const manifest = ".agentid-generated"
-
-// Write writes all the files into a folder, or none. It overwrites only files
-// that it generated.
-func Write(dir string, files []File) ([]edit.Change, error) {
-	changes, err := edit.Run(edit.Options{Dir: dir, NoSync: true}, func(s *edit.Session) error {
-		list, err := s.Open(filepath.Join(dir, manifest))
-		if err != nil {
-			return err
-		}
-		listed := map[string]bool{}
-		for line := range strings.Lines(list.Text) {
-			listed[strings.TrimSpace(line)] = true
-		}
-		var failures []error
-		var added strings.Builder
-		for _, file := range files {
-			d, err := s.Open(filepath.Join(dir, file.Name))
-			switch {
-			case err != nil || d.Text == file.Text:
-			case d.IsLink():
-				err = fault.At(d.Path, 0, "is a link, which agentid did not generate").Try("remove it, then try again")
-			case listed[file.Name]:
-				d.Text = file.Text
-			default:
-				if err = d.Generate(file.Text); filepath.Ext(file.Name) == ".json" {
-					added.WriteString(file.Name + "\n")
-				}
-			}
-			failures = append(failures, err)
-		}
-		if added.Len() > 0 {
-			failures = append(failures, edit.Confine(dir, list.Path), list.Generate(cmp.Or(list.Text, "# "+edit.Generated+"\n")+added.String()))
-		}
-		return errors.Join(failures...)
-	})
-	return slices.DeleteFunc(changes, func(c edit.Change) bool { return filepath.Base(c.Path) == manifest }), err
 }
