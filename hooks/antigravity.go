@@ -2,8 +2,11 @@ package hooks
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/agentid/agentid/internal/fault"
 )
 
 // Built from reports of Antigravity's documents, and never run. It has no event
@@ -14,10 +17,16 @@ var antigravity = route{
 	how:   "shell start-up files, and a hook",
 	shell: true,
 	parts: func(s *site) []part {
-		h := handler{Type: "command", Command: s.command(cmd), Timeout: timeout}
+		h := handler{Type: "command", Command: s.command(words), Timeout: timeout}
 		return []part{{file: s.path("{config}/hooks.json"), editor: &entry{
 			site: s, keys: []string{"agentid", "PreInvocation"}, value: h, field: "command", command: h.Command,
 		}}}
+	},
+	refuse: func(s *site) error {
+		if s.windows() && strings.ContainsFunc(s.Program, func(r rune) bool { return r <= '~' && special(r) }) {
+			return fault.At(s.Program, 0, "Antigravity cannot run a hook from this path").Try("move agentid to a folder with no space or punctuation in its path")
+		}
+		return nil
 	},
 	run: func(c *call) (reply string, err error) {
 		err = c.record(c.text("conversationId"), c.text("modelName"))

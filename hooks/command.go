@@ -12,7 +12,8 @@ type hookShell int
 const (
 	posix      hookShell = iota // also bash, zsh and fish
 	powerShell                  // on Windows
-	cmd                         // on Windows
+	pipeline                    // on Windows: PowerShell, after a "|"
+	words                       // on Windows: none, and quotes are not removed
 )
 
 const hooksRun = " hooks run "
@@ -41,8 +42,10 @@ func (s *site) commandFor(onWindows hookShell) string {
 		return shells.QuotePOSIX(s.programWithSlashes()) + tail + posixSuffix
 	case onWindows == powerShell:
 		return powerShellPrefix + shells.QuotePowerShell(s.Program) + tail + powerShellSuffix
+	case onWindows == pipeline:
+		return "& " + shells.QuotePowerShell(s.Program) + tail
 	default:
-		return `"` + s.Program + `"` + tail
+		return s.programWithSlashes() + tail
 	}
 }
 
@@ -64,7 +67,7 @@ func special(r rune) bool {
 // parseCommand reads a command of the forms above, or the plain
 // "agentid hooks run NAME". For any other, program is empty.
 func parseCommand(command string) (program, name string) {
-	command = strings.TrimPrefix(strings.TrimSpace(command), powerShellPrefix)
+	command = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(command), powerShellPrefix), "& ")
 	for _, suffix := range []string{powerShellSuffix, " || true", " 2>/dev/null"} {
 		command = strings.TrimSuffix(command, suffix)
 	}

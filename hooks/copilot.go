@@ -15,6 +15,9 @@ var copilot = route{
 	name:  "copilot",
 	how:   "shell start-up files, and a hook",
 	shell: true,
+
+	noProfileOnWindows: true,
+
 	parts: func(s *site) []part {
 		e := &entry{site: s, keys: []string{"hooks", "sessionStart"}, field: "bash", command: s.commandFor(powerShell), versioned: true}
 		e.value = copilotHandler{Type: "command", Bash: e.command, Timeout: timeout}

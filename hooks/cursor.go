@@ -1,6 +1,9 @@
 package hooks
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // Built from Cursor's documents, and never run. What its sessionStart hook sets
 // reaches only other hooks, so commands take the shell route. Neither event is
@@ -10,7 +13,7 @@ var cursor = route{
 	how:   "shell start-up files, and hooks",
 	shell: true,
 	parts: func(s *site) (parts []part) {
-		h := handler{Command: s.command(powerShell), Timeout: timeout}
+		h := handler{Command: s.command(pipeline), Timeout: timeout}
 		for _, event := range []string{"sessionStart", "beforeSubmitPrompt"} {
 			parts = append(parts, part{file: s.path("{config}/hooks.json"), editor: &entry{
 				site: s, keys: []string{"hooks", event}, value: h, field: "command", command: h.Command, versioned: true,
@@ -23,8 +26,9 @@ var cursor = route{
 		if c.text("hook_event_name") != "sessionStart" {
 			return "", err
 		}
-		// A user's hook runs in ~/.cursor. On Windows the root reads "/C:/project".
-		root := c.text("workspace_roots.0")
+		// A user's hook runs in ~/.cursor. On Windows the payload's root reads
+		// "/C:/project", and PowerShell 5.1 garbles any of it that is not ASCII.
+		root := cmp.Or(c.Lookup.Get("CURSOR_PROJECT_DIR"), c.text("workspace_roots.0"))
 		if strings.Index(root, ":") == 2 {
 			root = root[1:]
 		}

@@ -6,6 +6,9 @@ var gemini = route{
 	name:  "gemini-cli",
 	how:   "shell start-up files, and hooks",
 	shell: true,
+
+	noProfileOnWindows: true,
+
 	parts: func(s *site) []part {
 		file, h := s.path("{config}/settings.json"), handler{Command: s.commandFor(powerShell), Timeout: timeout * 1000}
 		return []part{s.grouped(file, "SessionStart", "", h), s.grouped(file, "BeforeModel", "", h)}

@@ -62,6 +62,10 @@ type route struct {
 	// or 0 for all.
 	contextLimit int
 
+	// noProfileOnWindows is set if its commands read no start-up file there.
+	noProfileOnWindows bool
+
+	refuse  func(*site) error     // why it cannot be installed here
 	check   func(*site) []Problem // what only this route can have wrong
 	leaving func(*site) []string  // what an uninstall will leave to the user
 	run     func(*call) (string, error)

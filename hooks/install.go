@@ -47,6 +47,9 @@ func (m *Machine) Install(o Options, names ...string) (report Report, err error)
 	var todo []string
 	report, err = m.each(o, names, func(s *site) (bool, error) {
 		parts, err := s.plan()
+		if err == nil && s.refuse != nil {
+			err = s.refuse(s)
+		}
 		if err == nil {
 			err = s.apply(parts, editor.install)
 		}
@@ -183,10 +186,9 @@ func (s *site) leftToDo() (steps []string) {
 	if s.todo != "" && (s.check == nil || len(s.check(s)) > 0) {
 		steps = append(steps, s.todo)
 	}
-	if s.shell && s.name != Shell && len(newGate(s.adapter).always) == 0 {
-		steps = append(steps, fmt.Sprintf(`%s sets no variable that a shell could go by; start it with "agentid launch %s"`, s.name, s.name))
-	}
-	if s.shell && !shellLoaded(s) {
+	if why := outOfReach(s); why != "" {
+		steps = append(steps, fmt.Sprintf(`%s %s; start it with "agentid launch %s"`, s.name, why, s.name))
+	} else if s.shell && !shellLoaded(s) {
 		steps = append(steps, "open a new terminal, so that your shell reads its start-up files")
 	}
 	return append(steps, "restart any harness that is running")

@@ -59,6 +59,7 @@ func TestUninstallGivesBackTheBytes(t *testing.T) {
 	t.Parallel()
 	for _, text := range settingsFiles() {
 		m, home := machine(t)
+		m.Program = filepath.Join(home, "agentid")
 		for _, name := range []string{".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json", ".qwen/settings.json", ".cursor/hooks.json", ".gemini/config/hooks.json"} {
 			testkit.Write(t, filepath.Join(home, name), text)
 		}
@@ -87,7 +88,7 @@ func TestEveryRouteLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	for _, system := range []string{"linux", "windows"} {
 		m, home := machine(t)
-		m.OS, m.OnPath = system, func(string) bool { return true }
+		m.OS, m.OnPath, m.Program = system, func(string) bool { return true }, "/bin/agentid"
 		before := testkit.Tree(t, home)
 		if report, _ := m.Install(Options{DryRun: true}); len(report.Changes) < 15 {
 			t.Errorf("a dry run has %d changes", len(report.Changes))
@@ -101,7 +102,7 @@ func TestEveryRouteLeavesNothingBehind(t *testing.T) {
 }
 
 func TestEditsInBetweenSurvive(t *testing.T) {
-	m, home := machine(t)
+	m, home := machine(t, "SHELL", "bash")
 	install(t, m, "claude", "shell")
 	settings, rc := filepath.Join(home, ".claude", "settings.json"), filepath.Join(home, ".bashrc")
 	// One of the user's hooks even shares our group.
@@ -208,7 +209,8 @@ func TestWindowsCommands(t *testing.T) {
 		{`C:\go\agentid.exe`, "gemini", `"try { & 'C:\\go\\agentid.exe' hooks run gemini-cli } catch {}; exit 0"`},
 		{`C:\A B\agentid.exe`, "claude", `"'C:/A B/agentid.exe' hooks run claude-code 2>/dev/null || true"`},
 		{`C:\A B\agentid.exe`, "qwen", `"shell": "powershell"`},
-		{`C:\A B\agentid.exe`, "antigravity", `"\"C:\\A B\\agentid.exe\" hooks run antigravity"`},
+		{`C:\A B\agentid.exe`, "cursor", `"& 'C:\\A B\\agentid.exe' hooks run cursor"`},
+		{`C:\Zoë\agentid.exe`, "antigravity", `"C:/Zoë/agentid.exe hooks run antigravity"`},
 		{`C:\Zoë\agentid.exe`, "copilot", `"powershell": "try { & ('C:\\Zo{0}\\agentid.exe' -f [char]0xEB) hooks run copilot }`},
 	} {
 		m, home := machine(t)
@@ -219,6 +221,25 @@ func TestWindowsCommands(t *testing.T) {
 		}
 		uninstall(t, m)
 		testkit.SameTree(t, home, before)
+	}
+}
+
+func TestWindowsSaysWhatCannotWork(t *testing.T) {
+	m, home := machine(t)
+	m.OS, m.Program = "windows", `C:\A B\agentid.exe`
+	if _, err := m.Install(Options{}, "antigravity"); err == nil || !strings.Contains(err.Error(), "cannot run") {
+		t.Errorf("got %v", err)
+	}
+	needsLaunch := func(harness string) bool {
+		return strings.Contains(strings.Join(install(t, m, harness).Todo, "\n"), "agentid launch")
+	}
+	testkit.Write(t, filepath.Join(home, "Documents", "WindowsPowerShell", "profile.ps1"), "\xff\xfe#\x00")
+	if needsLaunch("claude") || !needsLaunch("codex") {
+		t.Error("with no profile to edit, only Claude Code is stamped by its hooks")
+	}
+	m.OnPath = func(name string) bool { return name == "pwsh" }
+	if needsLaunch("codex") || !needsLaunch("gemini") {
+		t.Error("Codex reads PowerShell's profile, and Gemini CLI does not")
 	}
 }
 

@@ -6,6 +6,9 @@ var qwen = route{
 	name:  "qwen-code",
 	how:   "shell start-up files, and a hook",
 	shell: true,
+
+	noProfileOnWindows: true,
+
 	parts: func(s *site) []part {
 		h := handler{Command: s.command(powerShell), Timeout: timeout}
 		if s.windows() && h.Command == s.commandFor(powerShell) {

@@ -55,6 +55,24 @@ func bashEnv(s *site) string {
 
 func shellLoaded(s *site) bool { return s.Lookup.Get("BASH_ENV") == bashEnv(s) }
 
+// outOfReach says why the shell route cannot stamp a harness that relies on it.
+func outOfReach(s *site) string {
+	parts, _ := s.plan()
+	parts = slices.DeleteFunc(parts, func(p part) bool { return !p.shared })
+	isStartUpFile := func(p part) bool {
+		_, ok := p.editor.(block)
+		return ok
+	}
+	switch {
+	case len(parts) == 0 || s.name == Shell:
+	case len(newGate(s.adapter).always) == 0:
+		return "sets no variable that a shell could go by"
+	case s.windows() && (s.noProfileOnWindows || !slices.ContainsFunc(parts, isStartUpFile)):
+		return "reads no start-up file here"
+	}
+	return ""
+}
+
 // render fills in a script. variable is how its shell expands a name.
 func render(s *site, text, variable string, quote func(string) string) generated {
 	g := newGate(s.registry().Adapters()...)
@@ -157,8 +175,9 @@ func powerShellParts(s *site) (parts []part) {
 		// would be an error at every start. An old one shows that it may. Its last
 		// profile is often in UTF-16, so the block goes in its first.
 		old := filepath.Join(documents, "WindowsPowerShell")
-		if s.everyShell || textfile.Exists(filepath.Join(old, "profile.ps1")) || textfile.Exists(filepath.Join(old, lastProfile)) {
-			profiles = append(profiles, filepath.Join(old, "profile.ps1"))
+		first := filepath.Join(old, "profile.ps1")
+		if (s.everyShell || textfile.Exists(first) || textfile.Exists(filepath.Join(old, lastProfile))) && !s.unreadable(part{file: first}) {
+			profiles = append(profiles, first)
 		}
 	}
 	if uses(s, "pwsh", dir) {

@@ -99,7 +99,9 @@ func (s *site) health() Health {
 	if h.Installed && s.check != nil {
 		h.Problems = append(h.Problems, s.check(s)...)
 	}
-	if h.Installed && s.shell && !shellLoaded(s) {
+	if outOfReach(s) != "" {
+		h.Route = "agentid launch"
+	} else if h.Installed && s.shell && !shellLoaded(s) {
 		h.Problems = append(h.Problems, Problem{
 			"the shell route is not loaded in this shell",
 			"open a new terminal; if you set BASH_ENV yourself, do it before agentid's block",

@@ -555,9 +555,9 @@ var builtin = []Adapter{
 		Command:     "agy",
 		Config:      []string{"~/.gemini/config"},
 		Signs:       []string{".agents/rules"},
-		Skills:      Skills{Project: ".agents/skills", User: "~/.gemini/antigravity/skills"},
+		Skills:      Skills{Project: ".agents/skills", User: "{config}/skills"},
 		Context: Context{
-			Loads:   []string{".agents/rules/*.md", "~/.gemini/GEMINI.md"},
+			Loads:   []string{"AGENTS.md", "GEMINI.md", ".agents/rules/*.md", "~/.gemini/GEMINI.md"},
 			Project: ".agents/rules/agentid.md", User: "~/.gemini/GEMINI.md",
 			Header: "---\ntrigger: always_on\n---\n",
 		},

@@ -39,16 +39,6 @@ func (e Env) Lookup(name string) (string, bool) {
 	return value, ok
 }
 
-// List returns sorted "NAME=value" entries.
-func (e Env) List() []string {
-	entries := make([]string, 0, len(e))
-	for name, value := range e {
-		entries = append(entries, name+"="+value)
-	}
-	slices.Sort(entries)
-	return entries
-}
-
 // With returns a copy of the environment with the changes made.
 func (e Env) With(changes []shells.Change) Env {
 	next := e.clone()

@@ -47,7 +47,7 @@ func (e *expander) define(section string, values map[string]string) error {
 		if err != nil {
 			return e.fail(err, section, name)
 		}
-		e.definitions[key(name)] = &definition{section: section, name: name, text: values[name]}
+		e.definitions[e.spelt(name)] = &definition{section: section, name: name, text: values[name]}
 	}
 	return nil
 }

@@ -82,7 +82,7 @@ func (d *draft) applyTable(l *Layer, harness string, force bool) error {
 		if err := checkName(name, false); err != nil {
 			return e.fail(err, "unset")
 		}
-		d.unset(key(name))
+		d.unset(d.spelt(name))
 	}
 	if err := cmp.Or(e.define("env", t.Env), e.define("override", t.Override)); err != nil {
 		return err
@@ -96,6 +96,19 @@ func (d *draft) applyTable(l *Layer, harness string, force bool) error {
 		return e.fail(err, "path")
 	}
 	return nil
+}
+
+// spelt returns the key of a layer's name, and keeps its spelling: Windows does
+// not mind letter case, but Git Bash and Terraform do.
+func (d *draft) spelt(name string) string {
+	k := key(name)
+	if k != name && k != pathVar {
+		if d.spelling == nil {
+			d.spelling = map[string]string{}
+		}
+		d.spelling[k] = name
+	}
+	return k
 }
 
 func checkName(name string, overrides bool) error {

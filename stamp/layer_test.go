@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -92,6 +93,17 @@ func TestChangingProject(t *testing.T) {
 	}
 	if got := env.Unstamped(); !maps.Equal(got, start) {
 		t.Errorf("unstamped: %v", got)
+	}
+}
+
+func TestNamesKeepTheirSpelling(t *testing.T) {
+	entries := []string{"CODEX_CI=1", "TF_VAR_region=a", "TF_VAR_old=b"}
+	result, _ := stamp.Resolve(stamp.Request{Env: stamp.NewEnv(entries), Layers: func() []stamp.Layer {
+		return []stamp.Layer{{Table: stamp.Table{Unset: []string{"TF_VAR_old"}, Env: vars{"TF_VAR_zone": "c"}}}}
+	}})
+	got := slices.DeleteFunc(result.Apply(entries), func(entry string) bool { return !strings.HasPrefix(entry, "TF_") })
+	if !slices.Equal(got, []string{"TF_VAR_region=a", "TF_VAR_zone=c"}) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -19,6 +19,8 @@ type draft struct {
 	ours      map[string]bool // the variables that this run wrote
 	pins      []string        // those that it would have, but for a pin
 	read      map[string]bool // those that a layer's value was made from
+
+	spelling map[string]string // a layer's own, where that is not the key in env
 }
 
 func newDraft(env Env, old *record.Record) *draft {

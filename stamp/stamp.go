@@ -2,7 +2,7 @@
 // is driving it, and with which model.
 //
 //	result, err := stamp.Resolve(stamp.Request{Env: stamp.NewEnv(os.Environ())})
-//	cmd.Env = result.Env().List()
+//	cmd.Env = result.Apply(os.Environ())
 //
 // It sets AGENTS_HARNESS, AGENTS_VENDOR, AGENT and AGENTS_MODEL, then applies
 // any layers. It leaves alone what the user pinned (pins.go has the rule), and
@@ -10,7 +10,9 @@
 package stamp
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/agentid/agentid/internal/record"
 	"github.com/agentid/agentid/registry"
@@ -94,6 +96,27 @@ type Result struct {
 // Env returns the request's environment with the changes made.
 func (r *Result) Env() Env { return r.before.With(r.Changes) }
 
+// Apply returns "NAME=value" entries with the changes made. The others keep their
+// order and, on Windows, their spelling.
+func (r *Result) Apply(entries []string) []string {
+	changed := make(map[string]bool, len(r.Changes))
+	for _, c := range r.Changes {
+		changed[key(c.Name)] = true
+	}
+	applied := make([]string, 0, len(entries)+len(r.Changes))
+	for _, entry := range entries {
+		if name, _, _ := strings.Cut(entry, "="); !changed[key(name)] {
+			applied = append(applied, entry)
+		}
+	}
+	for _, c := range r.Changes {
+		if !c.Unset {
+			applied = append(applied, c.Name+"="+c.Value)
+		}
+	}
+	return applied
+}
+
 // Resolve answers a request. Its only error is for an unknown Harness, and
 // wraps [registry.ErrUnknown].
 func Resolve(req Request) (Result, error) {
@@ -148,6 +171,9 @@ func Resolve(req Request) (Result, error) {
 	}
 	slices.Sort(d.pins)
 	result.Changes, result.Pins = diff(result.before, d.env, d.ours), slices.Compact(d.pins)
+	for i, c := range result.Changes {
+		result.Changes[i].Name = cmp.Or(d.spelling[c.Name], c.Name)
+	}
 	return result, nil
 }
 

@@ -5,6 +5,8 @@
 if ($env:BASH_ENV -and $env:BASH_ENV -notlike '*/agentid/bash-env.sh') { $env:AGENTID_BASH_ENV = $env:BASH_ENV }
 $env:BASH_ENV = {{BASH_ENV}}
 
+# Under 'Stop', Windows PowerShell takes any notice from agentid for a failure.
+$ErrorActionPreference = 'Continue'
 try {
     $sure = "{{ALWAYS}}"
     $all = "$sure{{DOUBTFUL}}"

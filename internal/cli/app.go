@@ -12,6 +12,7 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/urfave/cli/v2"
 
+	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/store"
 	"github.com/agentid/agentid/internal/suggest"
 	"github.com/agentid/agentid/internal/textfile"
@@ -47,7 +48,7 @@ func newApp(parents func(until ...string) registry.Ancestry) *app {
 // enter makes the app act as if it had been started in another folder.
 func (a *app) enter(dir string) error {
 	dir, err := filepath.Abs(dir)
-	if resolved, errLinks := filepath.EvalSymlinks(dir); errLinks == nil {
+	if resolved, errLinks := edit.RealPath(dir); errLinks == nil {
 		dir = resolved
 	} else {
 		err = errLinks

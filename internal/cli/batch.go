@@ -2,8 +2,16 @@ package cli
 
 import (
 	"errors"
+	"path/filepath"
+	"runtime"
 	"strings"
 )
+
+// isBatch reports whether a program is a batch file, as npm installs on Windows.
+func isBatch(path string) bool {
+	ext := strings.ToLower(filepath.Ext(path))
+	return runtime.GOOS == "windows" && (ext == ".cmd" || ext == ".bat")
+}
 
 // batchCommandLine returns the command line with which cmd.exe runs a batch file
 // and passes each argument on as text. It is built on every system so that every

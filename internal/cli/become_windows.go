@@ -6,21 +6,18 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"golang.org/x/sys/windows"
 
 	"github.com/agentid/agentid/internal/fault"
-	"github.com/agentid/agentid/stamp"
 )
 
 // become runs a program in this console and takes on its exit status, since
 // Windows cannot replace a process.
-func (a *app) become(path string, argv []string, env stamp.Env) error {
-	cmd := &exec.Cmd{Path: path, Args: argv, Env: env.List(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
-	// npm installs each harness as a batch file, whose arguments cmd.exe reads anew.
-	if ext := strings.ToLower(filepath.Ext(path)); ext == ".cmd" || ext == ".bat" {
+func (a *app) become(path string, argv, env []string) error {
+	cmd := &exec.Cmd{Path: path, Args: argv, Env: env, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	if isBatch(path) { // whose arguments cmd.exe reads anew
 		line, err := batchCommandLine(path, argv[1:])
 		system, errSystem := windows.GetSystemDirectory()
 		if err = errors.Join(err, errSystem); err != nil {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"flag"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -26,7 +27,15 @@ const (
 )
 
 // Parents reads the ancestry of this process, up to one with any of the names.
-func Parents(until ...string) registry.Ancestry { return registry.ReadAncestry(os.Getppid(), until...) }
+func Parents(until ...string) registry.Ancestry {
+	if runtime.GOOS != "windows" {
+		return registry.ReadAncestry(os.Getppid(), until...)
+	}
+	// There Getppid lists every process, and its answer may be a reused id.
+	a := registry.ReadAncestry(os.Getpid(), until...)
+	a.Processes = a.Processes[min(1, len(a.Processes)):]
+	return a
+}
 
 // Main runs the command of os.Args and returns its exit status.
 func Main(parents func(until ...string) registry.Ancestry) int {

@@ -40,12 +40,11 @@ func (a *app) exec(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	env := result.Env()
-	path, err := lookPath(argv[0], env)
+	path, err := lookPath(argv[0], result.Env()["PATH"])
 	if err != nil {
 		return err
 	}
-	return a.become(path, argv, env)
+	return a.become(path, argv, result.Apply(os.Environ()))
 }
 
 // resolveWhole is for starting a program, which a broken layer must stop: it may
@@ -63,13 +62,24 @@ func (a *app) resolveWhole(req stamp.Request) (stamp.Result, error) {
 	return result, errors.Join(broken...)
 }
 
-// lookPath finds a program on an environment's PATH, never in the current folder.
-func lookPath(name string, env stamp.Env) (string, error) {
-	defer os.Setenv("PATH", os.Getenv("PATH")) // the only PATH that exec.LookPath reads
-	os.Setenv("PATH", env["PATH"])
+// lookPath finds a program on a PATH, never in the current folder.
+func lookPath(name, dirs string) (string, error) {
+	// exec.LookPath is told what to do only by the environment.
+	defer setenv("PATH", dirs)()
+	defer setenv("NoDefaultCurrentDirectoryInExePath", "1")()
 	path, err := exec.LookPath(name)
 	if err != nil {
 		return "", fault.In(name, errors.Unwrap(err))
 	}
 	return path, nil
+}
+
+func setenv(name, value string) (restore func()) {
+	old, was := os.LookupEnv(name)
+	os.Setenv(name, value)
+	return func() {
+		if os.Unsetenv(name); was {
+			os.Setenv(name, old)
+		}
+	}
 }

@@ -88,7 +88,7 @@ func (a *app) machine() hooks.Machine {
 		Project:   root,
 		Documents: documentsFolder(),
 		OnPath: func(name string) bool {
-			_, err := exec.LookPath(name)
+			_, err := lookPath(name, os.Getenv("PATH"))
 			return err == nil
 		},
 	}

@@ -46,7 +46,7 @@ func (a *app) launch(c *cli.Context) error {
 	req := a.request(wholeChain)
 	req.Harness, req.Scrub, req.Args = adapter.ID, true, a.rest
 	// Not from a layer's folders, where an agent may be able to write.
-	path, err := lookPath(adapter.Command, req.Env.Unstamped())
+	path, err := lookPath(adapter.Command, req.Env.Unstamped()["PATH"])
 	if err != nil {
 		return err
 	}
@@ -54,12 +54,12 @@ func (a *app) launch(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	args, err := a.withContext(&adapter, a.rest, c.Bool("dry-run"))
+	args, err := a.withContext(&adapter, path, a.rest, c.Bool("dry-run"))
 	if err != nil {
 		return err
 	}
 	if !c.Bool("dry-run") {
-		return a.become(path, append([]string{adapter.Command}, args...), result.Env())
+		return a.become(path, append([]string{adapter.Command}, args...), result.Apply(os.Environ()))
 	}
 	var set, unset []string
 	for _, change := range result.Changes {
@@ -77,13 +77,17 @@ func (a *app) launch(c *cli.Context) error {
 }
 
 // withContext adds the harness's own flag for appending to its system prompt.
-func (a *app) withContext(adapter *registry.Adapter, args []string, dryRun bool) ([]string, error) {
+func (a *app) withContext(adapter *registry.Adapter, program string, args []string, dryRun bool) ([]string, error) {
 	flag := cmp.Or(adapter.Context.AppendFile, adapter.Context.AppendText)
 	if m := a.machine(); flag == "" || m.Delivers(adapter.ID, args) {
 		return args, nil
 	}
 	sources, skipped := a.store.Context(adapter)
 	if a.notice(skipped...); len(sources) == 0 {
+		return args, nil
+	}
+	if adapter.Context.AppendFile == "" && isBatch(program) {
+		a.notice(fault.At(program, 0, "a batch file cannot be given the context").Try("run: agentid hooks install %s", adapter.ID))
 		return args, nil
 	}
 	text := store.Join(append(a.store.DisplacedByAppend(adapter), sources...))

@@ -80,7 +80,7 @@ func Resolve(path string) (string, error) {
 }
 
 func resolve(path string, links *int) (string, error) {
-	resolved, err := filepath.EvalSymlinks(path)
+	resolved, err := RealPath(path)
 	if !textfile.Missing(err) || filepath.Dir(path) == path {
 		return resolved, err
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -38,3 +39,6 @@ func keepOwner(f *os.File, was fs.FileInfo) {
 		_ = f.Chown(int(stat.Uid), int(stat.Gid))
 	}
 }
+
+// RealPath returns the path, with no link in it, of a file that exists.
+func RealPath(path string) (string, error) { return filepath.EvalSymlinks(path) }

@@ -11,13 +11,17 @@ import (
 
 func (w *world) layers() {
 	w.env["AWS_PROFILE"], w.env["EDITOR"] = "production", "mine"
-	for _, file := range []string{"~/.bashrc", "~/.profile"} { // which a harness may read again
-		w.write(file, testkit.Read(w, w.path(file))+"export AWS_PROFILE=production\n")
-	}
 	w.write("~/.agents/env.toml", "unset = ['AWS_PROFILE']\n[env]\nWHO = '${AGENTS_HARNESS}'\nEDITOR = 'true'\n")
 	w.write(".agents/env.toml", "path = ['bin']\n[env]\nPROJECT = 'one'\nONLY_ONE = 1\n")
 	w.write("two/.agents/env.toml", "path = ['bin']\n[env]\nPROJECT = 'two'\n")
 	w.sh("agentid trust && agentid trust two")
+}
+
+// exportInProfile puts what the layers unset in the files that a harness may read again.
+func (w *world) exportInProfile() {
+	for _, file := range []string{"~/.bashrc", "~/.profile"} {
+		w.write(file, testkit.Read(w, w.path(file))+"export AWS_PROFILE=production\n")
+	}
 }
 
 // onPath fails the test unless a project's folder is the only one on PATH, once.
@@ -32,6 +36,7 @@ func (w *world) onPath(dump, project string) {
 func TestLayers(t *testing.T) {
 	each(t, nil, func(s *session) {
 		s.layers()
+		s.exportInProfile()
 		s.install()
 		s.run(s.dump("one"))
 		s.expect("one", "WHO="+s.id, "EDITOR=mine", "PROJECT=one", "ONLY_ONE=1", "AGENTS_PROJECT_ROOT="+s.project)
@@ -50,6 +55,7 @@ func TestLayersFollowTheAgent(t *testing.T) {
 			t.Run(routes, func(t *testing.T) {
 				s := newWorld(t).open(h)
 				s.layers()
+				s.exportInProfile()
 				s.sh("agentid hooks install " + routes)
 				move := []Step{{Command: "cd two"}, s.dump("second")}
 				if h == codex {

@@ -94,7 +94,10 @@ func (w *world) command(line string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(w.Context(), 4*time.Minute)
 	w.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, "bash", "-c", "exec 9>&2 2>/dev/null; exec bash -i -c "+shellescape.Quote("exec 2>&9 9>&-; "+line))
-	cmd.Dir, cmd.Env = w.project, w.env.List()
+	cmd.Dir = w.project
+	for name, value := range w.env {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
 	confine(cmd, w.root+"/passwd")
 	return cmd
 }

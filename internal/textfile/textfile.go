@@ -30,7 +30,8 @@ func Open(path string) (*os.File, int64, error) {
 	if err != nil {
 		return nil, 0, &fault.Error{Path: path, Err: errors.Unwrap(err)}
 	}
-	if !info.Mode().IsRegular() {
+	// On Windows, a file that OneDrive keeps is irregular.
+	if info.Mode().Type()&^fs.ModeIrregular != 0 {
 		return nil, 0, fault.At(path, 0, "not a regular file")
 	}
 	f, err := open(path)
