@@ -78,7 +78,7 @@ func setenv(name, value string) (restore func()) {
 	old, was := os.LookupEnv(name)
 	os.Setenv(name, value)
 	return func() {
-		if os.Unsetenv(name); was {
+		if _ = os.Unsetenv(name); was {
 			os.Setenv(name, old)
 		}
 	}
