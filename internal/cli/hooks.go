@@ -97,7 +97,10 @@ func (a *app) machine() hooks.Machine {
 // program returns the path by which agentid was reached. The executable's real
 // path is a last resort: under Homebrew or Nix it changes with each upgrade.
 func program() string {
-	resolved, _ := os.Executable()
+	resolved, err := os.Executable()
+	if err != nil { // as without /proc
+		resolved, _ = exec.LookPath(os.Args[0])
+	}
 	realInfo, _ := os.Stat(resolved)
 	for _, name := range []string{"agentid", os.Args[0]} {
 		path, err := exec.LookPath(name)

@@ -109,7 +109,9 @@ func splitTools(value *yaml.Node) (tools []string, ok bool) {
 			if item.Kind != yaml.ScalarNode {
 				return nil, false
 			}
-			text += item.Value + "," // YAML itself splits [Agent(a, b)] at the comma
+			if item.ShortTag() != "!!null" {
+				text += item.Value + "," // YAML itself splits [Agent(a, b)] at the comma
+			}
 		}
 	default:
 		return nil, false

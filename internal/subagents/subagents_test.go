@@ -165,6 +165,7 @@ func FuzzFrontMatter(f *testing.F) {
 		f.Add(markdown(front))
 	}
 	f.Add("---\nname: 007\ndescription: True\n---\n")
+	f.Add("---\nname: a\ndescription: b\ntools:\n-\n---\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		text, err := textfile.Decode("", []byte(text))
 		a, errParse := parseMarkdown("a.md", text)
