@@ -11,8 +11,6 @@ import (
 	"text/tabwriter"
 	"unicode"
 
-	"github.com/rogpeppe/go-internal/diff"
-
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
 )
@@ -98,7 +96,7 @@ func (a *app) printChanges(changes []edit.Change, dryRun bool) {
 			to, verb = "/dev/null", "removed"
 		}
 		if dryRun {
-			a.printf("%s", diff.Diff(from, []byte(c.Before), to, []byte(c.After)))
+			a.out.WriteString(discreetDiff(from, c.Before, to, c.After))
 		} else {
 			a.printf("%s %s\n", verb, c.Path)
 		}
