@@ -56,7 +56,8 @@ func (u *user) atTerminal(input string, argv ...string) string {
 	_, _ = io.WriteString(terminal, input)
 	screen, _ := io.ReadAll(terminal) // ends in an error once the command has gone
 	_ = cmd.Wait()
-	return strings.ReplaceAll(string(screen), "\r", "")
+	late, _ := io.ReadAll(terminal) // in case that error overtook the last of the output
+	return strings.ReplaceAll(string(screen)+string(late), "\r", "")
 }
 
 // countRuns installs the shell route with an agentid that counts its runs.
@@ -117,6 +118,8 @@ func TestLayersOutlastStartUpFiles(t *testing.T) {
 		{"bash", "-lic", ".profile", ". ~/.bashrc\n" + posix, "- cat"},
 		{"zsh", "-lc", ".zprofile", posix, "- cat"},
 		{"zsh", "-ic", ".zshrc", posix, "- cat"},
+		{"zsh", "-euc", ".zshenv", posix, "- cat"},
+		{"bash", "-lc", ".bash_profile", posix, "- cat"},
 		{"fish", "-c", ".config/fish/config.fish", "set -gx AWS_PROFILE prod; set -gx PAGER less\n", "- cat"},
 		{"fish", "-c", ".config/fish/conf.d/a.fish", "set -Ux AWS_PROFILE prod; set -Ux PAGER less\n", " cat"},
 		{"pwsh", "-Command", ".config/powershell/Microsoft.PowerShell_profile.ps1", "$env:AWS_PROFILE = 'prod'; $env:PAGER = 'less'\n", "- cat"},
@@ -127,6 +130,9 @@ func TestLayersOutlastStartUpFiles(t *testing.T) {
 			u.write(c.file, c.text)
 			u.write(".agents/env.toml", "unset = ['AWS_PROFILE']\n[override]\nPAGER = 'cat'\n")
 			u.countRuns(shell)
+			if c.shell == "zsh" || c.file == ".bash_profile" { // where even a line after agentid's block loses
+				u.write(c.file, testkit.Read(t, filepath.Join(u.home, c.file))+c.text)
+			}
 			argv := []string{shell, c.flags, bin + "/show AWS_PROFILE PAGER"}
 			for want, argv := range map[string][]string{c.want: slices.Concat(asCodex, argv), "prod less": argv} {
 				if got := u.atTerminal("", argv...); !strings.Contains(got, want+"\n") || strings.Contains(got, "prod cat") {
@@ -142,6 +148,13 @@ func TestShellRouteIsQuietUnderTrace(t *testing.T) {
 	u.run("agentid", "hooks", "install", "shell")
 	u.write(".agents/env.toml", "[env]\nTOKEN = 'secret'\n")
 	u.expect("+ show AGENT\ncodex", append(asCodex, "BASH_ENV="+u.home+"/.local/share/agentid/bash-env.sh", "bash", "-euxc", "show AGENT")...)
+	for name, argv := range map[string][]string{"zsh": {"-xc", "show AGENT"}, "fish": {"-c", "show AGENT"}} {
+		u.countRuns(testkit.Program(t, name))
+		trace := u.run(slices.Concat(asCodex, []string{"fish_trace=1", testkit.Program(t, name)}, argv)...)
+		if strings.Contains(trace, "secret") || !strings.Contains(trace, "show AGENT\ncodex\n") {
+			t.Errorf("%s: %s", name, trace)
+		}
+	}
 }
 
 func TestStaleStampIsClearedForAPerson(t *testing.T) {
@@ -169,7 +182,11 @@ func TestCompletionInRealShells(t *testing.T) {
 	typed := func(setUp string, argv ...string) func(*user, string) string {
 		return func(u *user, line string) string {
 			u.write("rc", setUp+`; agentid() { if [ "$1" = __complete ]; then command agentid "$@"; else echo "GOT $*"; exit; fi; }`)
-			_, got, _ := strings.Cut(u.atTerminal(". ./rc\nagentid "+line+"\t\n", argv...), "GOT ")
+			screen := u.atTerminal(". ./rc\nagentid "+line+"\t\n", argv...)
+			_, got, ran := strings.Cut(screen, "GOT ")
+			if !ran {
+				return screen
+			}
 			got, _, _ = strings.Cut(got, "\n")
 			return got
 		}

@@ -129,6 +129,11 @@ func (e *entry) remove(d *edit.Doc) error {
 	return nil
 }
 
+func (e *entry) check(d *edit.Doc) error {
+	_, err := d.JSON()
+	return err
+}
+
 func (e *entry) present(d *edit.Doc) bool {
 	if _, err := d.JSON(); err != nil {
 		return strings.Contains(d.Text, hooksRun+e.site.name)

@@ -46,6 +46,9 @@ func newGate(adapters ...registry.Adapter) (g gate) {
 	return g
 }
 
+// shut reports whether no variable can open the gate.
+func (g gate) shut() bool { return len(g.always)+len(g.doubtful) == 0 }
+
 // witnesses returns variables of which one must be set for a condition to hold,
 // unless those are ones that every person has.
 func witnesses(c *registry.Condition) (names []string) {

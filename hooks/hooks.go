@@ -25,6 +25,9 @@ import (
 // installed by itself, and is part of several harnesses' routes.
 const Shell = "shell"
 
+// ByLaunch is the [Health.Route] of a harness that only "agentid launch" can stamp.
+const ByLaunch = "agentid launch"
+
 // A Machine is where hooks are installed.
 type Machine struct {
 	// Lookup reads the environment, which says where everything is.

@@ -33,19 +33,24 @@ type Report struct {
 }
 
 // Install installs the routes of the named harnesses, or [Shell]. With no name it
-// does every harness that is found. A route is installed whole or not at all,
-// and one that fails does not stop the others. Installing twice writes nothing.
+// does every harness that is found, and renews any route that is installed. A
+// route is installed whole or not at all, and one that fails does not stop the
+// others. Installing twice writes nothing.
 func (m *Machine) Install(o Options, names ...string) (report Report, err error) {
 	if err := checkProgram(m); err != nil {
 		return report, err
 	}
 	if len(names) == 0 {
-		if names = inScope(m.Found(), o.Scope); len(names) == 0 {
+		if names = inScope(m.foundOrInstalled(), o.Scope); len(names) == 0 {
 			return report, fault.New("found no harness to install hooks for").Try("name one, as in: agentid hooks install claude-code")
 		}
 	}
 	var todo []string
 	report, err = m.each(o, names, func(s *site) (bool, error) {
+		if s.parts == nil && !s.shell {
+			todo = append(todo, launchStep(s, "sets no variable that a shell could go by"))
+			return false, nil
+		}
 		parts, err := s.plan()
 		if err == nil && s.refuse != nil {
 			err = s.refuse(s)
@@ -61,7 +66,7 @@ func (m *Machine) Install(o Options, names ...string) (report Report, err error)
 		return true, nil
 	})
 	for _, step := range todo {
-		if !slices.Contains(report.Todo, step) && len(report.Routes) > 0 {
+		if !slices.Contains(report.Todo, step) && (len(report.Routes) > 0 || err == nil) {
 			report.Todo = append(report.Todo, step)
 		}
 	}
@@ -70,14 +75,18 @@ func (m *Machine) Install(o Options, names ...string) (report Report, err error)
 
 // Uninstall gives back the files as they were, keeping any edits made since.
 // With no name it does every route. The shell route stays for as long as another
-// route needs it, unless it is named.
+// route needs it.
 func (m *Machine) Uninstall(o Options, names ...string) (Report, error) {
 	if len(names) == 0 {
 		names = inScope(m.names(), o.Scope)
 	}
-	var todo []string
+	var todo, neededBy []string
+	var shellNamed bool
 	report, err := m.each(o, names, func(s *site) (bool, error) {
 		was := s.installed()
+		if project, err := m.site(s.session, s.name, registry.ScopeProject); err == nil && s.scope == registry.ScopeUser && project.installed() {
+			todo = append(todo, "this project has hooks of its own; run: agentid hooks uninstall --scope project "+s.name)
+		}
 		if !was && s.name != Shell {
 			return false, s.err
 		}
@@ -101,14 +110,27 @@ func (m *Machine) Uninstall(o Options, names ...string) (Report, error) {
 				return false, err
 			}
 		}
-		if s.name != Shell {
-			needed := s.sharedFilesInUse()
-			parts = slices.DeleteFunc(parts, func(p part) bool { return needed[p.file] })
-		}
-		return was, s.apply(slices.DeleteFunc(parts, s.unreadable), editor.remove)
+		var needed map[string]bool
+		needed, neededBy = s.sharedFilesInUse()
+		shellNamed = shellNamed || s.name == Shell
+		return was, s.apply(slices.DeleteFunc(parts, func(p part) bool { return needed[p.file] || s.unreadable(p) }), editor.remove)
 	})
+	if shellNamed && len(neededBy) > 0 {
+		todo = append(todo, "to remove the shell route, uninstall what needs it: "+strings.Join(neededBy, " "))
+	}
 	report.Todo = todo
 	return report, err
+}
+
+func (m *Machine) foundOrInstalled() (names []string) {
+	all, err := m.Status()
+	if err != nil {
+		return m.Found() // so that the install meets the same error, and reports it
+	}
+	for _, h := range all {
+		names = append(names, h.Name)
+	}
+	return slices.Compact(names)
 }
 
 func inScope(names []string, scope registry.Scope) []string {
@@ -163,9 +185,9 @@ func (s *site) unreadable(p part) bool {
 }
 
 // sharedFilesInUse returns the files of the shell route that any installed route
-// needs.
-func (s *site) sharedFilesInUse() map[string]bool {
-	needed := map[string]bool{}
+// needs, and the names of those routes.
+func (s *site) sharedFilesInUse() (needed map[string]bool, by []string) {
+	needed = map[string]bool{}
 	labels := slices.Collect(maps.Keys(s.session.Labels()))
 	for _, name := range s.names() {
 		other, err := s.site(s.session, name, registry.ScopeUser)
@@ -176,22 +198,28 @@ func (s *site) sharedFilesInUse() map[string]bool {
 		other.everyShell = true
 		parts, _ := other.plan()
 		for _, p := range parts {
-			needed[p.file] = needed[p.file] || p.shared
+			if p.shared {
+				needed[p.file], by = true, append(by, name)
+			}
 		}
 	}
-	return needed
+	return needed, slices.Compact(by)
 }
 
 func (s *site) leftToDo() (steps []string) {
 	if s.todo != "" && (s.check == nil || len(s.check(s)) > 0) {
 		steps = append(steps, s.todo)
 	}
-	if why := outOfReach(s); why != "" {
-		steps = append(steps, fmt.Sprintf(`%s %s; start it with "agentid launch %s"`, s.name, why, s.name))
+	if outOfReach(s) {
+		steps = append(steps, launchStep(s, "reads no start-up file here"))
 	} else if s.shell && !shellLoaded(s) {
 		steps = append(steps, "open a new terminal, so that your shell reads its start-up files")
 	}
 	return append(steps, "restart any harness that is running")
+}
+
+func launchStep(s *site, why string) string {
+	return fmt.Sprintf(`%s %s; start it with "agentid launch %s"`, s.name, why, s.name)
 }
 
 // checkProgram refuses a path that will be gone tomorrow.

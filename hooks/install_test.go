@@ -168,6 +168,9 @@ func TestSharedShellRoute(t *testing.T) {
 	m, home := machine(t)
 	script := filepath.Join(home, ".local", "share", "agentid", "env.sh")
 	install(t, m, "gemini", "cline", "codex")
+	if report, _ := m.Uninstall(Options{}, Shell); len(report.Changes) > 0 || !strings.HasSuffix(strings.Join(report.Todo, ""), ": codex gemini-cli cline") {
+		t.Errorf("uninstalling the shell route alone gave %+v", report)
+	}
 	for _, name := range []string{"gemini", "cline", "codex"} {
 		if !textfile.Exists(script) {
 			t.Fatalf("the script went before %s did", name)

@@ -17,6 +17,7 @@ type editor interface {
 	install(*edit.Doc) error
 	remove(*edit.Doc) error
 	present(*edit.Doc) bool
+	check(*edit.Doc) error // why the file cannot be edited
 }
 
 // generated is a file that is all agentid's.
@@ -24,6 +25,7 @@ type generated string
 
 func (g generated) install(d *edit.Doc) error { return d.Generate(string(g)) }
 func (generated) present(d *edit.Doc) bool    { return d.IsGenerated() }
+func (generated) check(*edit.Doc) error       { return nil }
 
 func (generated) remove(d *edit.Doc) error {
 	d.Discard()
@@ -36,6 +38,11 @@ type block edit.Block
 func (b block) install(d *edit.Doc) error { return d.SetBlock(edit.Block(b)) }
 func (b block) remove(d *edit.Doc) error  { return d.RemoveBlock(edit.Block(b)) }
 func (b block) present(d *edit.Doc) bool  { return d.HasBlock(edit.Block(b)) }
+
+func (b block) check(d *edit.Doc) error {
+	_, err := edit.Blocks(d.Path, d.Text, b.Markdown)
+	return err
+}
 
 // fill replaces each {{NAME}} of a script with its value, in one pass.
 func fill(script string, pairs ...string) string {

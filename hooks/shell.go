@@ -17,7 +17,8 @@ import (
 // start-up file that reads it. Every script also exports BASH_ENV, the only way
 // into the non-interactive bash that most harnesses run.
 //
-// Any start-up file may export what a layer hides, so the line goes last in each.
+// Any start-up file may export what a layer hides, so a shell stamps again after
+// the last of them.
 var (
 	//go:embed scripts/env.sh
 	envSh string
@@ -55,22 +56,19 @@ func bashEnv(s *site) string {
 
 func shellLoaded(s *site) bool { return s.Lookup.Get("BASH_ENV") == bashEnv(s) }
 
-// outOfReach says why the shell route cannot stamp a harness that relies on it.
-func outOfReach(s *site) string {
+// outOfReach reports whether a harness relies on the shell route, but on this
+// Windows machine reads none of its files.
+func outOfReach(s *site) bool {
+	if !s.windows() || s.name == Shell {
+		return false
+	}
 	parts, _ := s.plan()
 	parts = slices.DeleteFunc(parts, func(p part) bool { return !p.shared })
 	isStartUpFile := func(p part) bool {
 		_, ok := p.editor.(block)
 		return ok
 	}
-	switch {
-	case len(parts) == 0 || s.name == Shell:
-	case len(newGate(s.adapter).always) == 0:
-		return "sets no variable that a shell could go by"
-	case s.windows() && (s.noProfileOnWindows || !slices.ContainsFunc(parts, isStartUpFile)):
-		return "reads no start-up file here"
-	}
-	return ""
+	return len(parts) > 0 && (s.noProfileOnWindows || !slices.ContainsFunc(parts, isStartUpFile))
 }
 
 // render fills in a script. variable is how its shell expands a name.
@@ -136,19 +134,10 @@ func bashParts(s *site) (parts []part) {
 
 func zshParts(s *site) (parts []part) {
 	// ZDOTDIR is often set in ~/.zshenv, which the first zsh still reads.
-	files := []string{s.path("~/.zshenv")}
-	for _, name := range []string{".zshenv", ".zshrc", ".zlogin"} {
-		files = append(files, s.path("$ZDOTDIR/"+name, "~/"+name))
-	}
-	if !uses(s, "zsh", files...) {
-		return nil
-	}
-	if s.everyShell { // ZDOTDIR may have been set since the install
-		files = append(files, s.path("~/.zshrc"), s.path("~/.zlogin"))
-	}
-	slices.Sort(files)
-	for _, file := range slices.Compact(files) {
-		parts = append(parts, part{file: file, editor: sourceBlock(s)})
+	for _, file := range slices.Compact([]string{s.path("~/.zshenv"), s.path("$ZDOTDIR/.zshenv", "~/.zshenv")}) {
+		if uses(s, "zsh", file, filepath.Join(filepath.Dir(file), ".zshrc")) {
+			parts = append(parts, part{file: file, editor: sourceBlock(s)})
+		}
 	}
 	return parts
 }

@@ -31,7 +31,9 @@ func (m *Machine) site(session *edit.Session, name string, scope registry.Scope)
 		if s.adapter, err = m.registry().Find(name); err != nil {
 			return nil, err
 		}
-		s.route = routeFor(s.adapter.ID)
+		if s.route = routeFor(s.adapter.ID); s.parts == nil && newGate(s.adapter).shut() {
+			s.route = &route{name: s.name, how: ByLaunch}
+		}
 	}
 	switch {
 	case scope != registry.ScopeProject:

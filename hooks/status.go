@@ -99,8 +99,8 @@ func (s *site) health() Health {
 	if h.Installed && s.check != nil {
 		h.Problems = append(h.Problems, s.check(s)...)
 	}
-	if outOfReach(s) != "" {
-		h.Route = "agentid launch"
+	if outOfReach(s) {
+		h.Route = ByLaunch
 	} else if h.Installed && s.shell && !shellLoaded(s) {
 		h.Problems = append(h.Problems, Problem{
 			"the shell route is not loaded in this shell",
@@ -128,10 +128,10 @@ func (s *site) inspect(parts []part, whole bool) (problems []Problem) {
 	}
 	for _, p := range parts {
 		d, err := s.session.Open(p.file)
-		e, isEntry := p.editor.(*entry)
-		if err == nil && isEntry {
-			_, err = d.JSON()
+		if err == nil {
+			err = p.check(d)
 		}
+		e, isEntry := p.editor.(*entry)
 		switch text, isGenerated := p.editor.(generated); {
 		case err != nil:
 			add(problemOf(err))

@@ -9,6 +9,7 @@ import (
 // One object, with null for a variable to unset. Nushell loads it.
 var jsonObject = Dialect{
 	name:     "json",
+	aliases:  []string{"nu", "nushell"},
 	programs: []string{"nu"},
 	set: func(name, value string) string {
 		return `"` + name + `":` + string(gjson.AppendJSONString(nil, value))

@@ -113,6 +113,8 @@ func (d *draft) spelt(name string) string {
 
 func checkName(name string, overrides bool) error {
 	switch err := shells.CheckName(name); {
+	case strings.Contains(name, "*"):
+		return fault.New("bad variable name: there are no wildcards").Try("name each variable")
 	case err != nil:
 		return fault.New("bad variable name: %v", err).Try("use a name such as MY_SETTING")
 	case key(name) == RecordVar || key(name) == registry.ShellVar:

@@ -8,6 +8,7 @@ function _agentid
     set -gx BASH_ENV {{BASH_ENV}}
 
     test -x {{PROGRAM}}; or return 0
+    set -l fish_trace # which would print layers' values
     if test -n "$COPILOT_CLI_BINARY_VERSION"; and begin; test -z "$COPILOT_CLI"; or test -n "$COPILOT_DISABLE_LOGIN_SHELL_ENV"; end
         # Copilot CLI reads the profile once, and gives its commands what that exports.
         echo '{"login":"fish"}' | {{PROGRAM}} hooks run copilot 2>/dev/null | source

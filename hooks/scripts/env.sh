@@ -10,6 +10,9 @@
 
   # In a person's shell, that is all.
   case "${COPILOT_CLI_BINARY_VERSION-}{{ALWAYS}}{{DOUBTFUL}}" in '') return 0 ;; esac
+
+  # The braces keep layers' values out of "set -x", except in zsh.
+  case ${ZSH_VERSION:+$-} in *x*) set +x; . {{ENV_SH}}; set -x; return 0 ;; esac
 } 2>/dev/null
 {
   _agentid_sure="{{ALWAYS}}"
@@ -18,6 +21,7 @@
   if [ -n "${COPILOT_CLI_BINARY_VERSION-}" ] && { [ -z "${COPILOT_CLI-}" ] || [ -n "${COPILOT_DISABLE_LOGIN_SHELL_ENV-}" ]; }; then
     # Copilot CLI reads the profile once, and gives its commands what that exports.
     eval "$(echo '{"login":"export"}' | {{PROGRAM}} hooks run copilot)" || :
+    _agentid_stamped=$$
   elif [ -n "$_agentid_sure" ] || { [ -n "$_agentid_all" ] && [ ! -t 0 ] && [ ! -t 1 ]; }; then
     _agentid_all="$_agentid_all{{CHANGING}}"
     case ${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-} in
@@ -39,6 +43,17 @@
     export AGENTID_SHELL="$_agentid_all"
     _agentid_stamped=$$
     eval "$({{PROGRAM}} env --format export)" || :
+  fi
+  # zsh reads this first of all. If it has more to read, a trap reads this again
+  # just before the first command. Any trap keeps zsh from exec'ing that command.
+  _agentid_due=
+  case ${_agentid_stamped-}:${ZSH_EVAL_CONTEXT-} in $$:file*)
+    case $- in *[il]*) _agentid_due=1 ;; esac
+    case $(<"${funcfiletrace[1]%:*}") in *'# agentid:end shell') ;; *) _agentid_due=1 ;; esac
+  esac
+  if [ -n "$_agentid_due" ]; then
+    _agentid_script={{ENV_SH}}
+    trap 'case $ZSH_EVAL_CONTEXT in file*) ;; *) trap - DEBUG; . "$_agentid_script" ;; esac' DEBUG
   fi
   unset _agentid_sure _agentid_all _agentid_due
 } 2>/dev/null

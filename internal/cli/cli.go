@@ -99,6 +99,11 @@ func (a *app) run(args []string) error {
 	choices := commandNames(l.command.Subcommands)
 	if len(choices) > 0 && len(l.words) > 0 {
 		err := usage("unknown command %q", l.words[0])
+		if meant, ok := map[string]string{
+			"install": "hooks install", "uninstall": "hooks uninstall", "version": "--version", "status": "doctor", "allow": "trust",
+		}[l.words[0]]; ok && (l.name == "agentid" || l.words[0] == "status") {
+			return err.Try("did you mean %q?", "agentid "+meant)
+		}
 		if nearest := suggest.Nearest(l.words[0], choices); nearest != "" {
 			return err.Try("did you mean %q?", l.name+" "+nearest)
 		}
@@ -108,6 +113,8 @@ func (a *app) run(args []string) error {
 	switch {
 	case errors.Is(err, flag.ErrHelp) || len(args) == 0:
 		a.printHelp(l.name, l.command)
+	case err != nil && l.command.Name == "launch":
+		return usage("%v", err).Try(ownArguments)
 	case err != nil:
 		return usage("%v", err).Try("see: %s --help", l.name)
 	case l.command.Action != nil:

@@ -50,6 +50,8 @@ func (a *app) detect(c *cli.Context) error {
 	}
 	if !result.Agent {
 		a.status = exitFailure
+	} else if c.Bool("quiet") {
+		a.status = 0 // it is the answer, even if an adapter file is broken
 	}
 	switch {
 	case c.Bool("json"):

@@ -66,6 +66,8 @@ func (a *app) printRoutes(routes []hooks.Health) {
 			name += " (project)"
 		}
 		switch {
+		case h.Route == hooks.ByLaunch && !h.Broken():
+			status = "start it with: agentid launch " + h.Name
 		case !h.Installed:
 			status = "not installed; run: agentid hooks install " + h.Name
 		case h.Broken():

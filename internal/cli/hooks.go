@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/agentid/agentid/hooks"
+	"github.com/agentid/agentid/internal/store"
 	"github.com/agentid/agentid/registry"
 )
 
@@ -63,13 +64,18 @@ func (a *app) changeHooks(c *cli.Context, done string, change func(*hooks.Machin
 	a.printChanges(report.Changes, dryRun)
 	switch routes := strings.Join(report.Routes, ", "); {
 	case dryRun && len(report.Changes) > 0:
-	case routes == "" && err != nil:
-	case routes == "":
+	case routes == "" && (err != nil || len(report.Changes) > 0):
+	case routes == "" || dryRun:
 		a.printf("nothing to change\n")
 	case len(report.Changes) == 0:
 		a.printf("%s: %s (no file needed a change)\n", done, routes)
 	default:
 		a.printf("%s: %s\n", done, routes)
+	}
+	for _, change := range report.Changes {
+		if change.Created && scope == registry.ScopeProject {
+			a.notice(store.Exposed(change.Path, m.Program)...)
+		}
 	}
 	for _, step := range report.Todo {
 		if !dryRun {

@@ -32,9 +32,11 @@ func (a *app) launchCommand() *cli.Command {
 	}
 }
 
+const ownArguments = `put the harness's own arguments after "--"`
+
 func (a *app) launch(c *cli.Context) error {
 	if c.NArg() > 1 {
-		return usage("unexpected argument %q", c.Args().Get(1)).Try(`put the harness's own arguments after "--"`)
+		return usage("unexpected argument %q", c.Args().Get(1)).Try(ownArguments)
 	}
 	adapter, err := a.target(c.Args().First(), c.NArg() == 1, "agentid launch NAME")
 	if err != nil {

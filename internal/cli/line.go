@@ -85,7 +85,7 @@ func (l *line) context() (*cli.Context, error) {
 	}
 	if err := set.Parse(slices.Concat(l.flags, []string{"--"}, l.words)); err != nil {
 		if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
-			err = errors.New("unknown flag --" + name)
+			err = errors.New("unknown flag " + "--"[:min(len(name), 2)] + name)
 		}
 		return nil, err
 	}

@@ -57,7 +57,11 @@ func (a *app) convert(c *cli.Context) error {
 		o.Format, folder = adapter.Subagents.Format, adapter.Subagents.Project
 	}
 	if !subagents.Known(o.Format) {
-		return usage("--to needs a harness that has subagents").Try("use one of: %s", strings.Join(a.conversionTargets(), ", "))
+		err := usage("no format of subagents is known for %s", c.String("to"))
+		if c.String("to") == "" {
+			err = usage("--to is required")
+		}
+		return err.Try("use one of: %s", strings.Join(a.conversionTargets(), ", "))
 	}
 	files, notes, err := subagents.Convert(paths, o)
 	if err == nil && o.Out == "" && len(files) > 1 {

@@ -11,6 +11,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/suggest"
 	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
 )
@@ -96,6 +97,10 @@ func amendFromTOML(r *registry.Registry, path, text string) (*registry.Registry,
 		delete(doc.Harness, name)
 		a, err := r.Find(name)
 		if err != nil {
+			// With nothing to know it by, it is more likely a misspelt amendment.
+			if given.Name == "" && len(given.Strong)+len(given.Weak) == 0 && suggest.NearestHarness(name, r) != "" {
+				return nil, f.errorAt(key[:2], "%v", err).Try(`did you mean %q? for a new harness, give a name = "..."`, suggest.NearestHarness(name, r))
+			}
 			a.ID = name
 		}
 		if other := written[a.ID]; other != "" {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,15 +18,17 @@ type Source struct {
 	Path  string
 	Scope registry.Scope
 	Text  string // trimmed, and never empty
+
+	name string // the one of contextNames that it has, in whatever letter case
 }
 
 // blockName names the block that holds a copy of the source.
-func (src *Source) blockName() string { return Name + "/" + filepath.Base(src.Path) }
+func (src *Source) blockName() string { return Name + "/" + src.name }
 
 // blockBody is that copy. Several harnesses read the files that hold one, so a
 // harness's own instructions say whose they are.
 func (src *Source) blockBody(a *registry.Adapter) string {
-	if filepath.Base(src.Path) == commonContext {
+	if src.name == commonContext {
 		return src.Text + "\n"
 	}
 	whose := "instructions for " + cmp.Or(a.Name, a.ID) + " only"
@@ -48,6 +51,18 @@ func contextNames(a *registry.Adapter) []string {
 		}
 	}
 	return names
+}
+
+// contextFiles finds those files. Letter case makes no difference, so that a
+// CLAUDE.md works on Linux as it does on macOS.
+func contextFiles(a *registry.Adapter, dir string, scope registry.Scope) (files []Source) {
+	entries := textfile.List(dir)
+	for _, name := range contextNames(a) {
+		if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), name) }); i >= 0 {
+			files = append(files, Source{Path: filepath.Join(dir, entries[i].Name()), Scope: scope, name: name})
+		}
+	}
+	return files
 }
 
 // Context returns the instructions that a harness would not get by itself, the
@@ -85,8 +100,7 @@ func JoinWithin(sources []Source, limit int) string {
 
 func (s *Store) sources(a *registry.Adapter) (sources []Source, skipped []error) {
 	add := func(dir string, scope registry.Scope) {
-		for _, name := range contextNames(a) {
-			src := Source{Path: filepath.Join(dir, name), Scope: scope}
+		for _, src := range contextFiles(a, dir, scope) {
 			if slices.ContainsFunc(sources, func(other Source) bool { return sameFile(other.Path, src.Path) }) {
 				continue
 			}

@@ -12,6 +12,9 @@ import (
 // An exposure is a file or link that holds, or points at, a source.
 type exposure struct{ file, source string }
 
+// Exposed returns a warning if git would commit a file but not its source.
+func Exposed(file, source string) []error { return exposed([]exposure{{file, source}}) }
+
 // exposed returns a warning if git would commit a file but not its source. All
 // the files are in one folder. Without git it says nothing.
 func exposed(all []exposure) []error {
@@ -46,7 +49,7 @@ func exposed(all []exposure) []error {
 	}
 	for i, e := range all {
 		if !ignored[e.file] && ignored[sources[i]] {
-			return []error{fault.At(e.file, 0, "git would commit this, but it comes from %s, which is private", e.source).
+			return []error{fault.At(e.file, 0, "git would commit this, but it relies on %s, which is private", e.source).
 				Try("add it to .gitignore or .git/info/exclude")}
 		}
 	}

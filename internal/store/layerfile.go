@@ -122,8 +122,8 @@ func checkLayerKeys(f *tomlFile) error {
 			if kind != "Hash" {
 				return f.errorAt(key, "%s must be a table", key).Try("write [%s] on a line of its own", key)
 			}
-		case len(rest) == 2 && kind == "Array" && (rest[1] == "path" || rest[1] == "unset"):
-			return f.errorAt(key, "%s is inside [%s]", rest[1], key[:len(key)-1]).Try("move it above that line")
+		case len(rest) == 2 && (rest[1] == "path" || rest[1] == "unset"):
+			return f.errorAt(key, "%s is inside [%s]", rest[1], key[:len(key)-1]).Try("move it above that line, as a list")
 		case len(rest) == 2:
 			if kind == "Float" {
 				decimals++

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
@@ -20,6 +21,19 @@ type LayerFile struct {
 
 func projectLayers(root string) []string {
 	return []string{filepath.Join(root, Name, "env.toml"), filepath.Join(root, Name, "env.local.toml")}
+}
+
+// layerRoot returns the nearest project that has a layer, or "". A package with
+// a .agents for its skills alone must not turn off its repository's layer.
+func (s *Store) layerRoot() string {
+	root := s.Project()
+	for root != "" && !slices.ContainsFunc(projectLayers(root), textfile.Exists) {
+		if root == filepath.Dir(root) {
+			return ""
+		}
+		root = s.projectAt(filepath.Dir(root))
+	}
+	return root
 }
 
 // Layers returns the user's layer and the project's, in the order they apply.
@@ -45,7 +59,7 @@ func (s *Store) Layers(harnesses *registry.Registry) (files []LayerFile) {
 	} else if !errors.Is(s.userErr, registry.ErrNoHome) {
 		files = append(files, LayerFile{Err: s.userErr})
 	}
-	if root := s.Project(); root != "" {
+	if root := s.layerRoot(); root != "" {
 		for _, path := range projectLayers(root) {
 			add(path, root)
 		}

@@ -39,9 +39,13 @@ func Open(lookup registry.Lookup, dir string) *Store {
 func (s *Store) Project() string {
 	if !s.projectSought {
 		s.projectSought = true
-		s.project = nearest(s.dir, Name, func(dir string, info fs.FileInfo) bool { return info.IsDir() && !s.isUsers(dir, info) })
+		s.project = s.projectAt(s.dir)
 	}
 	return s.project
+}
+
+func (s *Store) projectAt(dir string) string {
+	return nearest(dir, Name, func(dir string, info fs.FileInfo) bool { return info.IsDir() && !s.isUsers(dir, info) })
 }
 
 // Root returns the folder that project scope means: Project, else the top of the

@@ -56,6 +56,9 @@ func (f *tomlFile) decode(v any) error {
 	case "boolean":
 		want = "true or false"
 	}
+	if strings.HasSuffix(key, ".strong") || strings.HasSuffix(key, ".weak") {
+		want = `a list of conditions, such as [{ type = "env_true", name = "MY_BOT" }]`
+	}
 	return fault.At(f.path, line, "%s: the value has the wrong type", key).Try("it must be %s", want)
 }
 

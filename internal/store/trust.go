@@ -1,10 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"path/filepath"
+	"strings"
 
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
@@ -90,9 +92,9 @@ func (s *Store) guarded() []string {
 	if root == "" {
 		return nil
 	}
-	paths := projectLayers(root)
+	paths := projectLayers(cmp.Or(s.layerRoot(), root))
 	for _, entry := range textfile.List(filepath.Join(root, Name)) {
-		if filepath.Ext(entry.Name()) == ".md" {
+		if strings.EqualFold(filepath.Ext(entry.Name()), ".md") {
 			paths = append(paths, filepath.Join(root, Name, entry.Name()))
 		}
 	}

@@ -129,7 +129,7 @@ func (s *Store) setBlocks(a *registry.Adapter, scope registry.Scope, paths []str
 	if scope == registry.ScopeProject {
 		names, header = nil, a.Context.Header
 		for _, name := range contextNames(a) {
-			names = append(names, (&Source{Path: name}).blockName())
+			names = append(names, (&Source{name: name}).blockName())
 		}
 	}
 	return state.Edit(s.lookup, dryRun, func(session *edit.Session) error {

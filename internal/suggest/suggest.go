@@ -22,14 +22,19 @@ func Nearest(word string, choices []string) (nearest string) {
 	return nearest
 }
 
-// Harness returns the hint for a name that is no harness's.
-func Harness(name string, harnesses *registry.Registry) string {
+// NearestHarness is Nearest among the harnesses' ids and aliases.
+func NearestHarness(name string, harnesses *registry.Registry) string {
 	var names []string
 	for _, a := range harnesses.Adapters() {
 		names = append(append(names, a.ID), a.Aliases...)
 	}
+	return Nearest(name, names)
+}
+
+// Harness returns the hint for a name that is no harness's.
+func Harness(name string, harnesses *registry.Registry) string {
 	const list = `"agentid list" shows the names`
-	if nearest := Nearest(name, names); nearest != "" {
+	if nearest := NearestHarness(name, harnesses); nearest != "" {
 		return `did you mean "` + nearest + `"? ` + list
 	}
 	return list
