@@ -143,6 +143,18 @@ func TestLayersOutlastStartUpFiles(t *testing.T) {
 	}
 }
 
+// A harness that kills the shell by its id must still reach the command.
+func TestZshStillBecomesItsCommand(t *testing.T) {
+	u := newUser(t)
+	zsh := testkit.Program(t, "zsh")
+	u.countRuns(zsh)
+	for _, flags := range []string{"-c", "-lc"} {
+		if pids := strings.Fields(u.run(append(asCodex, zsh, flags, `sh -c "echo $$ \$\$"`)...)); len(pids) != 2 || pids[0] != pids[1] {
+			t.Errorf("%s: %v", flags, pids)
+		}
+	}
+}
+
 func TestShellRouteIsQuietUnderTrace(t *testing.T) {
 	u := newUser(t)
 	u.run("agentid", "hooks", "install", "shell")

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,7 +39,7 @@ func (m *Machine) Install(o Options, names ...string) (report Report, err error)
 		return report, err
 	}
 	if len(names) == 0 {
-		if names = inScope(m.foundOrInstalled(), o.Scope); len(names) == 0 {
+		if names = inScope(m.foundOrInstalled(cmp.Or(o.Scope, registry.ScopeUser)), o.Scope); len(names) == 0 {
 			return report, fault.New("found no harness to install hooks for").Try("name one, as in: agentid hooks install claude-code")
 		}
 	}
@@ -73,64 +71,15 @@ func (m *Machine) Install(o Options, names ...string) (report Report, err error)
 	return report, err
 }
 
-// Uninstall gives back the files as they were, keeping any edits made since.
-// With no name it does every route. The shell route stays for as long as another
-// route needs it.
-func (m *Machine) Uninstall(o Options, names ...string) (Report, error) {
-	if len(names) == 0 {
-		names = inScope(m.names(), o.Scope)
-	}
-	var todo, neededBy []string
-	var shellNamed bool
-	report, err := m.each(o, names, func(s *site) (bool, error) {
-		was := s.installed()
-		if project, err := m.site(s.session, s.name, registry.ScopeProject); err == nil && s.scope == registry.ScopeUser && project.installed() {
-			todo = append(todo, "this project has hooks of its own; run: agentid hooks uninstall --scope project "+s.name)
-		}
-		if !was && s.name != Shell {
-			return false, s.err
-		}
-		s.everyShell = true
-		parts, err := s.plan()
-		if err != nil {
-			return false, err
-		}
-		if s.leaving != nil {
-			todo = append(todo, s.leaving(s)...)
-		}
-		delete(s.session.Labels(), s.label())
-		slices.Reverse(parts)
-		own := slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return p.shared })
-		if err := s.apply(own, editor.remove); err != nil {
-			return false, err
-		}
-		// A record that no hook keeps current would outrank the session's log.
-		if dir, _ := state.Find(m.Lookup); !o.DryRun {
-			if err := dir.Sessions(s.name).Clear(); err != nil {
-				return false, err
-			}
-		}
-		var needed map[string]bool
-		needed, neededBy = s.sharedFilesInUse()
-		shellNamed = shellNamed || s.name == Shell
-		return was, s.apply(slices.DeleteFunc(parts, func(p part) bool { return needed[p.file] || s.unreadable(p) }), editor.remove)
-	})
-	if shellNamed && len(neededBy) > 0 {
-		todo = append(todo, "to remove the shell route, uninstall what needs it: "+strings.Join(neededBy, " "))
-	}
-	report.Todo = todo
-	return report, err
-}
-
-func (m *Machine) foundOrInstalled() (names []string) {
-	all, err := m.Status()
-	if err != nil {
-		return m.Found() // so that the install meets the same error, and reports it
-	}
+func (m *Machine) foundOrInstalled(scope registry.Scope) []string {
+	names := m.Found()
+	all, _ := m.Status() // the install meets the same error, and reports it
 	for _, h := range all {
-		names = append(names, h.Name)
+		if h.Installed && h.Scope == scope && !slices.Contains(names, h.Name) {
+			names = append(names, h.Name)
+		}
 	}
-	return slices.Compact(names)
+	return names
 }
 
 func inScope(names []string, scope registry.Scope) []string {
@@ -175,35 +124,6 @@ func (s *site) apply(parts []part, action func(editor, *edit.Doc) error) error {
 		}
 	}
 	return nil
-}
-
-// unreadable is true of a start-up file that install would have refused, such as
-// a profile in UTF-16. It cannot hold our block.
-func (s *site) unreadable(p part) bool {
-	_, err := s.session.Open(p.file)
-	return err != nil && !errors.Is(err, fs.ErrPermission)
-}
-
-// sharedFilesInUse returns the files of the shell route that any installed route
-// needs, and the names of those routes.
-func (s *site) sharedFilesInUse() (needed map[string]bool, by []string) {
-	needed = map[string]bool{}
-	labels := slices.Collect(maps.Keys(s.session.Labels()))
-	for _, name := range s.names() {
-		other, err := s.site(s.session, name, registry.ScopeUser)
-		labelled := slices.ContainsFunc(labels, func(label string) bool { return strings.HasPrefix(label, labelPrefix(name)) })
-		if err != nil || !labelled && !other.installed() {
-			continue
-		}
-		other.everyShell = true
-		parts, _ := other.plan()
-		for _, p := range parts {
-			if p.shared {
-				needed[p.file], by = true, append(by, name)
-			}
-		}
-	}
-	return needed, slices.Compact(by)
 }
 
 func (s *site) leftToDo() (steps []string) {

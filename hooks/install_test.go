@@ -164,6 +164,21 @@ func TestKeepsLinksAndModes(t *testing.T) {
 	testkit.SameTree(t, home, before)
 }
 
+func TestReadOnlyFiles(t *testing.T) {
+	m, home := machine(t)
+	for _, name := range []string{".config/fish/config.fish", ".claude/settings.json"} {
+		testkit.Write(t, filepath.Join(home, name), "")
+		testkit.Check(t, os.Chmod(filepath.Join(home, name), 0o444))
+	}
+	install(t, m, Shell) // which can do without config.fish
+	for dryRun, changes := range map[bool]int{true: 1, false: 0} {
+		report, err := m.Install(Options{DryRun: dryRun}, "claude")
+		if err == nil || !strings.Contains(err.Error(), "read-only") || len(report.Changes) != changes {
+			t.Errorf("dry run %v: %d changes, and %v", dryRun, len(report.Changes), err)
+		}
+	}
+}
+
 func TestSharedShellRoute(t *testing.T) {
 	m, home := machine(t)
 	script := filepath.Join(home, ".local", "share", "agentid", "env.sh")

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
 	"github.com/agentid/agentid/shells"
@@ -88,6 +90,7 @@ func render(s *site, text, variable string, quote func(string) string) generated
 		"PROGRAM", quote(s.programWithSlashes()),
 		"BASH_ENV", quote(bashEnv(s)),
 		"ENV_SH", quote(s.withSlashes(script(s, "env.sh"))),
+		"END_MARKER", quote((&edit.Block{Name: sourceBlock(s).Name}).Marker("end")),
 		"CLAUDE_EVAL", quote(claudeEval),
 	))
 }
@@ -135,11 +138,21 @@ func bashParts(s *site) (parts []part) {
 func zshParts(s *site) (parts []part) {
 	// ZDOTDIR is often set in ~/.zshenv, which the first zsh still reads.
 	for _, file := range slices.Compact([]string{s.path("~/.zshenv"), s.path("$ZDOTDIR/.zshenv", "~/.zshenv")}) {
-		if uses(s, "zsh", file, filepath.Join(filepath.Dir(file), ".zshrc")) {
+		if dir := filepath.Dir(file); uses(s, "zsh", file, filepath.Join(dir, ".zshrc")) {
 			parts = append(parts, part{file: file, editor: sourceBlock(s)})
+			parts = append(parts, ifWritable(filepath.Join(dir, ".zlogin"), sourceBlock(s))...)
 		}
 	}
 	return parts
+}
+
+// ifWritable returns a block that only stamps again. The route can do without it
+// where the file is read-only, as those that home-manager makes are.
+func ifWritable(file string, b block) []part {
+	if info, err := os.Stat(file); err == nil && info.Mode()&0o200 == 0 {
+		return nil
+	}
+	return []part{{file: file, editor: b}}
 }
 
 func fishParts(s *site) []part {
@@ -150,7 +163,7 @@ func fishParts(s *site) []part {
 	// Last of conf.d, in case another file there sets BASH_ENV.
 	path := filepath.Join(dir, "conf.d", "zz-agentid.fish")
 	again := block{Name: "shell", Body: "if set -q _agentid_stamped; source " + shells.QuoteFish(s.withSlashes(path)) + "; end\n", Exact: true}
-	return []part{{file: path, editor: render(s, envFish, "$%s", shells.QuoteFish)}, {file: filepath.Join(dir, "config.fish"), editor: again}}
+	return append([]part{{file: path, editor: render(s, envFish, "$%s", shells.QuoteFish)}}, ifWritable(filepath.Join(dir, "config.fish"), again)...)
 }
 
 func powerShellParts(s *site) (parts []part) {

@@ -65,5 +65,5 @@ func takeBackPath(path string, old *record.Record) (inherited string, changed bo
 			moved = slices.Delete(moved, j, j+1)
 		}
 	}
-	return joinPath(append(kept, moved...)), true
+	return joinPath(append(moved, kept...)), true // any whose neighbour is gone stay in front
 }

@@ -44,16 +44,19 @@
     _agentid_stamped=$$
     eval "$({{PROGRAM}} env --format export)" || :
   fi
-  # zsh reads this first of all. If it has more to read, a trap reads this again
-  # just before the first command. Any trap keeps zsh from exec'ing that command.
-  _agentid_due=
+  # A login zsh reads this again from .zlogin. Any other with more to read does so
+  # by a trap, just before its command, which it then can no longer exec.
+  _agentid_more=
   case ${_agentid_stamped-}:${ZSH_EVAL_CONTEXT-} in $$:file*)
-    case $- in *[il]*) _agentid_due=1 ;; esac
-    case $(<"${funcfiletrace[1]%:*}") in *'# agentid:end shell') ;; *) _agentid_due=1 ;; esac
+    case $- in
+      *l*) ;;
+      *i*) _agentid_more=1 ;;
+      *) case $(<"${funcfiletrace[1]%:*}") in *{{END_MARKER}}) ;; *) _agentid_more=1 ;; esac ;;
+    esac
   esac
-  if [ -n "$_agentid_due" ]; then
+  if [ -n "$_agentid_more" ] && ! typeset -f TRAPDEBUG >/dev/null; then
     _agentid_script={{ENV_SH}}
-    trap 'case $ZSH_EVAL_CONTEXT in file*) ;; *) trap - DEBUG; . "$_agentid_script" ;; esac' DEBUG
+    trap 'case $ZSH_EVAL_CONTEXT in file*) ;; *) trap - DEBUG; . "$_agentid_script"; unset _agentid_script ;; esac' DEBUG
   fi
-  unset _agentid_sure _agentid_all _agentid_due
+  unset _agentid_sure _agentid_all _agentid_due _agentid_more
 } 2>/dev/null

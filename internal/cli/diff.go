@@ -8,7 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 )
 
-// A hunk is a run of changed lines, each with its sign.
+// A hunk is a run of changed lines.
 type hunk struct {
 	oldAt, newAt   int
 	removed, added []string
@@ -16,29 +16,41 @@ type hunk struct {
 
 // discreetDiff returns a unified diff that shows agentid's changes and nothing
 // else: settings and start-up files hold keys, and agents read this output. It
-// has no lines of context, and hides the user's values on a line that changes.
+// has no lines of context, and hides whatever is both removed and added.
 func discreetDiff(from, before, to, after string) string {
+	// JSON is edited within a line, and every other file by whole lines.
+	piece := regexp.MustCompile(`.+`)
+	if strings.HasSuffix(from, ".json") {
+		piece = regexp.MustCompile(`[^\s"{}\[\],:]+(?:":)?`) // a word, or a key's last
+	}
 	hunks := hunksOf(before, after)
-	piece := regexp.MustCompile(`"(?:[^"\\]|\\.)*"(?:\s*:)?|(?://|/\*|=).*`) // a key, a string, a comment or an assignment
-	const wasThere, isThere = 1, 2
-	sides := map[string]int{}
+	removed, kept := map[string]bool{}, map[string]bool{}
 	for _, h := range hunks {
-		for side, lines := range map[int][]string{wasThere: h.removed, isThere: h.added} {
-			for _, text := range piece.FindAllString(strings.Join(lines, ""), -1) {
-				sides[text] |= side
-			}
+		for _, text := range piece.FindAllString(strings.Join(h.removed, ""), -1) {
+			removed[text] = true
+		}
+	}
+	for _, h := range hunks {
+		for _, text := range piece.FindAllString(strings.Join(h.added, ""), -1) {
+			kept[text] = removed[text] && !strings.HasSuffix(text, `":`)
 		}
 	}
 	var b strings.Builder
+	write := func(sign string, lines []string) {
+		for _, line := range lines {
+			b.WriteString(sign + piece.ReplaceAllStringFunc(line, func(text string) string {
+				if kept[text] {
+					return "…"
+				}
+				return text
+			}))
+		}
+	}
 	fmt.Fprintf(&b, "--- %s\n+++ %s\n", from, to)
 	for _, h := range hunks {
 		fmt.Fprintf(&b, "@@ -%s +%s @@\n", lineRange(h.oldAt, h.removed), lineRange(h.newAt, h.added))
-		b.WriteString(piece.ReplaceAllStringFunc(strings.Join(append(h.removed, h.added...), ""), func(text string) string {
-			if isKey := text[0] == '"' && strings.HasSuffix(text, ":"); isKey || sides[text] != wasThere|isThere {
-				return text
-			}
-			return "…"
-		}))
+		write("-", h.removed)
+		write("+", h.added)
 	}
 	return b.String()
 }
@@ -63,9 +75,9 @@ func hunksOf(before, after string) (hunks []hunk) {
 		case '@':
 			_, _ = fmt.Sscanf(line, "@@ -%d,%d +%d", &oldAt, &count, &newAt)
 		case '-':
-			hunks[last].removed, oldAt = append(hunks[last].removed, line), oldAt+1
+			hunks[last].removed, oldAt = append(hunks[last].removed, line[1:]), oldAt+1
 		case '+':
-			hunks[last].added, newAt = append(hunks[last].added, line), newAt+1
+			hunks[last].added, newAt = append(hunks[last].added, line[1:]), newAt+1
 		default:
 			oldAt, newAt = oldAt+1, newAt+1
 		}

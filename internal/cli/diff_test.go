@@ -1,19 +1,22 @@
 package cli
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestDiffShowsOnlyWhatChanged(t *testing.T) {
-	for _, c := range [][3]string{
-		{"", "new\n", "@@ -0,0 +1,1 @@\n+new\n"},
-		{"KEY=secret", "top\nKEY=secret\nend\n", "@@ -0,0 +1,1 @@\n+top\n@@ -1,0 +3,1 @@\n+end\n"},
-		{"KEY=secret\nours\n", "KEY=secret\n", "@@ -2,1 +1,0 @@\n-ours\n"},
-		{
-			`{"key": "secret"} // secret`, `{"key": "secret", "hook": "ours"} // secret`,
-			"@@ -1,1 +1,1 @@\n" + `-{"key": …} …` + "\n" + `+{"key": …, "hook": "ours"} …` + "\n",
-		},
+	for _, c := range []struct{ file, before, after, want string }{
+		{"rc", "", "new\n", "@@ -0,0 +1,1 @@\n+new\n"},
+		{"rc", "KEY=secret", "top\nKEY=secret\nend\n", "@@ -0,0 +1,1 @@\n+top\n@@ -1,0 +3,1 @@\n+end\n"},
+		{"rc", "KEY=secret\nours\n", "KEY=secret\n", "@@ -2,1 +1,0 @@\n-ours\n"},
+		{"rc", "K=secret\nK=secret\n", "top\nK=secret\nK=secret\nend\n", "+end\n"},
+		{"a.json", `{"key": "secret"}`, `{"key": "secret", "hook": "ours"}`, `-{"key": "…"}` + "\n" + `+{"key": "…", "hook": "ours"}` + "\n"},
+		{"a.json", `/* "secret */ "a": 4242`, `/* "secret */ "a": 4242,`, `"a": …,` + "\n"},
 	} {
-		if got, want := discreetDiff("a", c[0], "b", c[1]), "--- a\n+++ b\n"+c[2]; got != want {
-			t.Errorf("got:\n%swant:\n%s", got, want)
+		got := discreetDiff(c.file, c.before, c.file, c.after)
+		if !strings.HasSuffix(got, c.want) || strings.Contains(got, "secret") || strings.Contains(got, "4242") {
+			t.Errorf("got:\n%swant it to end in:\n%s", got, c.want)
 		}
 	}
 }

@@ -73,12 +73,12 @@ func (a *app) changeHooks(c *cli.Context, done string, change func(*hooks.Machin
 		a.printf("%s: %s\n", done, routes)
 	}
 	for _, change := range report.Changes {
-		if change.Created && scope == registry.ScopeProject {
+		if strings.Contains(change.After, "hooks run") && scope == registry.ScopeProject {
 			a.notice(store.Exposed(change.Path, m.Program)...)
 		}
 	}
 	for _, step := range report.Todo {
-		if !dryRun {
+		if !dryRun || len(report.Changes) == 0 {
 			a.printf("to do: %s\n", step)
 		}
 	}

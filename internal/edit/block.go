@@ -24,7 +24,8 @@ var ErrMarker = errors.New("holds a line that would be taken for agentid's marke
 
 const noteUnterminated = "unterminated"
 
-func (b *Block) marker(word string) string {
+// Marker returns the line that is the block's "begin" or "end".
+func (b *Block) Marker(word string) string {
 	if b.Markdown {
 		return "<!-- agentid:" + word + " " + b.Name + " -->"
 	}
@@ -128,7 +129,7 @@ func (d *Doc) SetBlock(b Block) error {
 	if b.Exact {
 		newline = "\n"
 	}
-	text := strings.ReplaceAll(b.marker("begin")+"\n"+b.Body+b.marker("end")+"\n", "\n", newline)
+	text := strings.ReplaceAll(b.Marker("begin")+"\n"+b.Body+b.Marker("end")+"\n", "\n", newline)
 	switch {
 	case len(spans) > 0:
 		for _, s := range slices.Backward(spans[1:]) {

@@ -23,7 +23,7 @@ func (s *Session) commit() (changes []Change, err error) {
 			continue
 		}
 		if d.info != nil && d.info.Mode()&0o200 == 0 {
-			return nil, fault.At(d.Path, 0, "read-only").Try("make it writable, or make the change that --dry-run shows where it comes from")
+			err = fault.At(d.Path, 0, "read-only").Try("make it writable, or make the change that --dry-run shows where it comes from")
 		}
 		changed = append(changed, d)
 	}
@@ -31,7 +31,9 @@ func (s *Session) commit() (changes []Change, err error) {
 		for _, d := range changed {
 			changes = append(changes, d.change())
 		}
-		return changes, nil
+	}
+	if s.options.DryRun || err != nil {
+		return changes, err
 	}
 
 	temps := make([]string, len(changed))

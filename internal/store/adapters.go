@@ -98,8 +98,10 @@ func amendFromTOML(r *registry.Registry, path, text string) (*registry.Registry,
 		a, err := r.Find(name)
 		if err != nil {
 			// With nothing to know it by, it is more likely a misspelt amendment.
-			if given.Name == "" && len(given.Strong)+len(given.Weak) == 0 && suggest.NearestHarness(name, r) != "" {
-				return nil, f.errorAt(key[:2], "%v", err).Try(`did you mean %q? for a new harness, give a name = "..."`, suggest.NearestHarness(name, r))
+			if given.Name == "" && len(given.Strong)+len(given.Weak)+len(given.Processes) == 0 {
+				if meant := suggest.NearestHarness(name, r); meant != "" {
+					return nil, f.errorAt(key[:2], "%v", err).Try(`did you mean %q? for a new harness, give a name = "..."`, meant)
+				}
 			}
 			a.ID = name
 		}

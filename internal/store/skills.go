@@ -103,7 +103,7 @@ func (s *Store) readsSkills(a *registry.Adapter, scope registry.Scope, l *links)
 
 // sync leaves a link for each of the skills, which are sorted, and none of ours
 // for any other. The journal lists ours, to tell them from the same links made
-// by hand.
+// by hand. A dead link into the store goes either way.
 func (l *links) sync(session *edit.Session, skills []string) error {
 	label := "skills " + l.from
 	made := strings.Split(session.Labels()[label], "/")
@@ -120,8 +120,8 @@ func (l *links) sync(session *edit.Session, skills []string) error {
 			l.Notes = append(l.Notes, fault.At(path, 0, "is your own, so the store's skill of that name is not linked"))
 		case wanted && mine:
 			ours = append(ours, name)
-		case !wanted && intoStore && !mine:
-			l.Notes = append(l.Notes, fault.At(path, 0, "left alone: agentid has no record of making this link"))
+		case !wanted && intoStore && !mine && textfile.Exists(path):
+			l.Notes = append(l.Notes, fault.At(path, 0, "left alone: agentid has no record of making this link").Try("if the project has moved since, remove it yourself"))
 		case !wanted && intoStore:
 			if err := l.change(path, &l.Unlinked, func() error { return os.Remove(path) }); err != nil {
 				return err

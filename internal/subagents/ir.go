@@ -73,7 +73,9 @@ func parseIR(path, text string) (*agent, error) {
 	}
 	// Where the two disagree, someone has edited the fields.
 	for _, field := range [][2]string{{"name", doc.Name}, {"description", doc.Description}, {"model", doc.Model}, {"color", doc.Color}} {
-		if was := a.field(field[0]); field[1] != "" && (was == nil || field[1] != was.Value && was.ShortTag() != "!!bool") {
+		was := a.field(field[0])
+		same := was != nil && (field[1] == was.Value || was.ShortTag() == "!!bool" && strings.EqualFold(field[1], was.Value))
+		if field[1] != "" && !same {
 			a.set(field[0], stringNode(field[1]))
 		}
 	}
