@@ -10,13 +10,23 @@ func TestDiffShowsOnlyWhatChanged(t *testing.T) {
 		{"rc", "", "new\n", "@@ -0,0 +1,1 @@\n+new\n"},
 		{"rc", "KEY=secret", "top\nKEY=secret\nend\n", "@@ -0,0 +1,1 @@\n+top\n@@ -1,0 +3,1 @@\n+end\n"},
 		{"rc", "KEY=secret\nours\n", "KEY=secret\n", "@@ -2,1 +1,0 @@\n-ours\n"},
-		{"rc", "K=secret\nK=secret\n", "top\nK=secret\nK=secret\nend\n", "+end\n"},
-		{"a.json", `{"key": "secret"}`, `{"key": "secret", "hook": "ours"}`, `-{"key": "…"}` + "\n" + `+{"key": "…", "hook": "ours"}` + "\n"},
-		{"a.json", `/* "secret */ "a": 4242`, `/* "secret */ "a": 4242,`, `"a": …,` + "\n"},
+		{"rc", "K=secret\nK=secret\n", "top\nK=secret\nK=secret\nend\n", "@@ -1,2 +1,4 @@\n-…\n-…\n+top\n+…\n+…\n+end\n"},
+		{
+			"a.json", `{"key": "secret"}`, `{"key": "secret", "hook": "ours"}`,
+			"@@ -1,1 +1,1 @@\n" + `-{"key": "…"}` + "\n" + `+{"key": "…", "hook": "ours"}` + "\n",
+		},
+		{
+			"a.json", `{"key": "secret"} // secret`, `{"key": "secret", "hook": "ours"} // secret`,
+			"@@ -1,1 +1,1 @@\n" + `-{"key": "…"} … …` + "\n" + `+{"key": "…", "hook": "ours"} … …` + "\n",
+		},
+		{
+			"a.json", `/* "secret */ "a": 4242`, `/* "secret */ "a": 4242,`,
+			"@@ -1,1 +1,1 @@\n" + `-… "… … "a": …` + "\n" + `+… "… … "a": …,` + "\n",
+		},
 	} {
-		got := discreetDiff(c.file, c.before, c.file, c.after)
-		if !strings.HasSuffix(got, c.want) || strings.Contains(got, "secret") || strings.Contains(got, "4242") {
-			t.Errorf("got:\n%swant it to end in:\n%s", got, c.want)
+		got, want := discreetDiff(c.file, c.before, "b", c.after), "--- "+c.file+"\n+++ b\n"+c.want
+		if got != want || strings.Contains(got, "secret") || strings.Contains(got, "4242") {
+			t.Errorf("got:\n%swant:\n%s", got, want)
 		}
 	}
 }
