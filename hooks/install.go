@@ -73,12 +73,15 @@ func (m *Machine) Install(o Options, names ...string) (report Report, err error)
 
 func (m *Machine) foundOrInstalled(scope registry.Scope) []string {
 	names := m.Found()
-	all, _ := m.Status() // the install meets the same error, and reports it
-	for _, h := range all {
-		if h.Installed && h.Scope == scope && !slices.Contains(names, h.Name) {
-			names = append(names, h.Name)
+	// The install meets any error here again, and reports it.
+	_, _ = state.Edit(m.Lookup, true, func(session *edit.Session) error {
+		for _, name := range m.names() {
+			if s, err := m.site(session, name, scope); err == nil && !slices.Contains(names, name) && s.installed() {
+				names = append(names, name)
+			}
 		}
-	}
+		return nil
+	})
 	return names
 }
 

@@ -76,6 +76,7 @@ func outOfReach(s *site) bool {
 // render fills in a script. variable is how its shell expands a name.
 func render(s *site, text, variable string, quote func(string) string) generated {
 	g := newGate(s.registry().Adapters()...)
+	source := edit.Block(sourceBlock(s))
 	expand := func(names ...string) string {
 		var b strings.Builder
 		for _, name := range names {
@@ -90,7 +91,7 @@ func render(s *site, text, variable string, quote func(string) string) generated
 		"PROGRAM", quote(s.programWithSlashes()),
 		"BASH_ENV", quote(bashEnv(s)),
 		"ENV_SH", quote(s.withSlashes(script(s, "env.sh"))),
-		"END_MARKER", quote((&edit.Block{Name: sourceBlock(s).Name}).Marker("end")),
+		"END_MARKER", quote(source.Marker("end")),
 		"CLAUDE_EVAL", quote(claudeEval),
 	))
 }
@@ -149,7 +150,7 @@ func zshParts(s *site) (parts []part) {
 // ifWritable returns a block that only stamps again. The route can do without it
 // where the file is read-only, as those that home-manager makes are.
 func ifWritable(file string, b block) []part {
-	if info, err := os.Stat(file); err == nil && info.Mode()&0o200 == 0 {
+	if info, err := os.Stat(file); err == nil && edit.ReadOnly(info) {
 		return nil
 	}
 	return []part{{file: file, editor: b}}

@@ -14,6 +14,9 @@ import (
 
 const tempPrefix = ".agentid-new-"
 
+// ReadOnly reports whether a file is one that a session refuses to replace.
+func ReadOnly(info os.FileInfo) bool { return info.Mode()&0o200 == 0 }
+
 // commit writes every new file beside its target before it replaces any, so
 // that a full disk changes nothing.
 func (s *Session) commit() (changes []Change, err error) {
@@ -22,7 +25,7 @@ func (s *Session) commit() (changes []Change, err error) {
 		if !d.Changed() {
 			continue
 		}
-		if d.info != nil && d.info.Mode()&0o200 == 0 {
+		if d.info != nil && ReadOnly(d.info) {
 			err = fault.At(d.Path, 0, "read-only").Try("make it writable, or make the change that --dry-run shows where it comes from")
 		}
 		changed = append(changed, d)
@@ -31,9 +34,10 @@ func (s *Session) commit() (changes []Change, err error) {
 		for _, d := range changed {
 			changes = append(changes, d.change())
 		}
-	}
-	if s.options.DryRun || err != nil {
 		return changes, err
+	}
+	if err != nil {
+		return nil, err
 	}
 
 	temps := make([]string, len(changed))
