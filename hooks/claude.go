@@ -68,7 +68,7 @@ func runClaude(c *call) (string, error) {
 			if err != nil {
 				return err
 			}
-			return d.SetBlock(edit.Block{Name: "hook", Body: line, Exact: true})
+			return d.SetPastedBlock(edit.Block{Name: "hook", Body: line, Exact: true})
 		})
 		err = errors.Join(err, errFile)
 	}

@@ -17,6 +17,13 @@ var posix = Dialect{
 	// If the user leaves out the quotes around $(...), the lines run together.
 	// Exports survive that; the semicolon stops an unset from swallowing them.
 	unset: func(name string) string { return "unset " + name + ";" },
+	// A harness may paste the text before "&&", which cannot follow a semicolon.
+	document: func(statements []string) string {
+		if last := len(statements) - 1; last >= 0 {
+			statements[last] = strings.TrimSuffix(statements[last], ";")
+		}
+		return lines(statements)
+	},
 }
 
 // QuotePOSIX returns s as one word of sh, bash, ksh or zsh.

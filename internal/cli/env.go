@@ -60,7 +60,7 @@ func (a *app) env(c *cli.Context) error {
 		return fault.New("%w", err).Try(`use another --format, or "agentid exec"`)
 	}
 	if c.IsSet("into") {
-		return writeInto(c.String("into"), text, result.Changes)
+		return writeInto(c.String("into"), text, dialect, result.Changes)
 	}
 	a.out.WriteString(text)
 	return nil
@@ -127,7 +127,7 @@ func (a *app) resolve(req stamp.Request) (result stamp.Result, broken []error) {
 	return result, append(broken, result.Skipped...)
 }
 
-func writeInto(path, text string, changes []shells.Change) error {
+func writeInto(path, text string, dialect shells.Dialect, changes []shells.Change) error {
 	for _, change := range changes {
 		if strings.Contains(change.Value, "\n# agentid:") {
 			return fault.At(path, 0, "cannot write %s: its value %w", change.Name, edit.ErrMarker)
@@ -140,8 +140,11 @@ func writeInto(path, text string, changes []shells.Change) error {
 		}
 		d.Private = true // layers hold secrets
 		block := edit.Block{Name: "env", Body: text, Exact: true}
-		if len(changes) == 0 {
-			return d.RemoveBlock(block)
+		switch {
+		case len(changes) == 0:
+			return d.RemovePastedBlock(block)
+		case dialect.Name() == "export": // the file may be $CLAUDE_ENV_FILE
+			return d.SetPastedBlock(block)
 		}
 		return d.SetBlock(block)
 	})

@@ -1,0 +1,28 @@
+//go:build linux
+
+package rig
+
+import (
+	"os"
+	"testing"
+)
+
+// Two of Zed's adapters hold a Claude Code that pastes its env file into each
+// command line, where later ones read it as a script.
+func TestOldClaudeCode(t *testing.T) {
+	t.Parallel()
+	for version, adapter := range map[string]string{"2.1.44": "claude-code-acp", "2.1.83": "claude-agent-acp"} {
+		t.Run(version, func(t *testing.T) {
+			s := newWorld(t).open(claude)
+			s.write("~/.claude/settings.json", `{"permissions": {"allow": ["Bash"]}}`)
+			s.install()
+			s.Script(s.dump("first"))
+			p := s.start("ANTHROPIC_BASE_URL=" + s.url + " ANTHROPIC_API_KEY=dummy CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 node " +
+				os.Getenv(harnessesVar) + "/node_modules/@zed-industries/" + adapter + "/dist/index.js")
+			p.call("initialize", `{"protocolVersion":1,"clientCapabilities":{}}`)
+			id := p.call("session/new", `{"cwd":"`+s.project+`","mcpServers":[]}`).Get("sessionId").Raw
+			p.call("session/prompt", `{"sessionId":`+id+`,"prompt":[{"type":"text","text":"go"}]}`)
+			s.expect("first", "AGENTS_HARNESS=claude-code", "AGENTS_VENDOR=anthropic", "AGENT=claude-code")
+		})
+	}
+}
