@@ -61,7 +61,7 @@ const prelude = `exec 2>&1; mkdir ~/project; cd ~/project
 export GIT_AUTHOR_NAME=you GIT_AUTHOR_EMAIL=you@example.invalid EMAIL=you@example.invalid GIT_CONFIG_NOSYSTEM=1
 git() { command git -c user.name=you "$@"; }
 docker() {
-	local keep=("PATH=$PATH")
+	local keep=("PATH=$PATH" "GOCOVERDIR=$GOCOVERDIR")
 	for ((;;)); do case $1 in -e) keep+=("$2=${!2}"); shift ;; my-image) shift; break ;; esac; shift; done
 	env -i "${keep[@]}" "$@"
 }

@@ -6,8 +6,9 @@ import (
 	"os"
 
 	"github.com/agentid/agentid/internal/cli"
+	"github.com/agentid/agentid/stamp"
 )
 
 func main() {
-	os.Exit(cli.Main(cli.Parents))
+	os.Exit(cli.Main(stamp.ThisProcess()))
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/agentid/agentid/internal/cli"
 	"github.com/agentid/agentid/internal/testkit"
 	"github.com/agentid/agentid/registry"
+	"github.com/agentid/agentid/stamp"
 )
 
 // bin is a folder in which this test binary goes by each of these names.
@@ -24,7 +25,7 @@ var bin string
 
 func TestMain(m *testing.M) {
 	testscript.Main(withBin{m}, map[string]func(){
-		"agentid": func() { os.Exit(cli.Main(parentsWithinTheTest)) },
+		"agentid": func() { os.Exit(cli.Main(processWithinTheTest())) },
 		"claude":  harness("CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=session-PID", "CLAUDE_PID=PID", "AI_AGENT=claude-code_2-1-358_agent"),
 		"codex":   harness("CODEX_THREAD_ID=thread-PID"),
 		"gemini":  harness("GEMINI_CLI=1"),
@@ -40,11 +41,14 @@ func (m withBin) Run() int {
 	return m.M.Run()
 }
 
-// parentsWithinTheTest hides whoever is running the tests, who may be an agent.
-func parentsWithinTheTest(until ...string) registry.Ancestry {
-	a := cli.Parents(append(until, "agentid.test")...)
-	a.Complete = len(a.Processes) > 0 && a.Processes[len(a.Processes)-1].Is("agentid.test")
-	return a
+// processWithinTheTest hides whoever is running the tests, who may be an agent.
+func processWithinTheTest() stamp.Request {
+	req := stamp.ThisProcess()
+	parents := req.Ancestry.Processes
+	if i := slices.IndexFunc(parents, func(p registry.Process) bool { return p.Is("agentid.test") }); i >= 0 {
+		req.Ancestry = registry.Ancestry{Processes: parents[:i+1], Complete: true}
+	}
+	return req
 }
 
 // harness is a stand-in that sets some markers, and runs what follows "run" as a
@@ -137,7 +141,10 @@ func newUser(t *testing.T) *user {
 	}
 	t.Parallel()
 	home := testkit.Dir(t)
-	return &user{t, home, []string{"HOME=" + home, "PATH=" + systemPath(t), "LANG=C.UTF-8", "TERM=dumb", "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off"}}
+	return &user{t, home, []string{
+		"HOME=" + home, "PATH=" + systemPath(t), "LANG=C.UTF-8", "TERM=dumb", "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off",
+		"GOCOVERDIR=" + os.Getenv("GOCOVERDIR"), // without it, a build with coverage prints a warning
+	}}
 }
 
 // command takes leading NAME=value words as env does.

@@ -16,15 +16,15 @@ var antigravity = route{
 	name:  "antigravity",
 	how:   "shell start-up files, and a hook",
 	shell: true,
-	parts: func(s *site) []part {
-		h := handler{Type: "command", Command: s.command(words), Timeout: timeout}
-		return []part{{file: s.path("{config}/hooks.json"), editor: &entry{
-			site: s, keys: []string{"agentid", "PreInvocation"}, value: h, field: "command", command: h.Command,
+	edits: func(t *target) []fileEdit {
+		h := handler{Type: "command", Command: t.command(words), Timeout: timeout}
+		return []fileEdit{{file: t.path("{config}/hooks.json"), editor: &entry{
+			target: t, keys: []string{"agentid", "PreInvocation"}, value: h, field: "command", command: h.Command,
 		}}}
 	},
-	refuse: func(s *site) error {
-		if s.windows() && strings.ContainsFunc(s.Program, func(r rune) bool { return r <= '~' && special(r) }) {
-			return fault.At(s.Program, 0, "Antigravity cannot run a hook from this path").Try("move agentid to a folder with no space or punctuation in its path")
+	refuse: func(t *target) error {
+		if t.windows() && strings.ContainsFunc(t.Program, func(r rune) bool { return r <= '~' && special(r) }) {
+			return fault.At(t.Program, 0, "Antigravity cannot run a hook from this path").Try("move agentid to a folder with no space or punctuation in its path")
 		}
 		return nil
 	},

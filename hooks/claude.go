@@ -1,10 +1,11 @@
 package hooks
 
 import (
+	"cmp"
 	"errors"
-	"path/filepath"
 
 	"github.com/agentid/agentid/internal/edit"
+	"github.com/agentid/agentid/internal/envfile"
 	"github.com/agentid/agentid/internal/jsonc"
 	"github.com/agentid/agentid/registry"
 	"github.com/agentid/agentid/shells"
@@ -18,29 +19,29 @@ var claude = route{
 	project: true,
 	bypass:  []string{"--bare"},
 
-	contextLimit: 10_000, // of any more, the model gets a short preview
+	contextLimit: 10_000, // Claude Code cuts longer output down to a preview
 
-	parts: func(s *site) []part {
-		file, h := claudeSettings(s), handler{Command: s.command(posix), Timeout: timeout}
+	edits: func(t *target) []fileEdit {
+		file, h := claudeSettings(t), handler{Command: t.command(posix), Timeout: timeout}
 		// Agent and Task start subagents, whose own payloads are ignored.
-		return []part{s.grouped(file, "SessionStart", "", h), s.grouped(file, "PreToolUse", "Bash|PowerShell|Agent|Task", h)}
+		return []fileEdit{t.grouped(file, "SessionStart", "", h), t.grouped(file, "PreToolUse", "Bash|PowerShell|Agent|Task", h)}
 	},
-	check: func(s *site) []Problem { return disabledBy(s, claudeSettings(s), 't', "disableAllHooks") },
+	check: func(t *target) []Problem { return disabledBy(t, claudeSettings(t), 't', "disableAllHooks") },
 	run:   runClaude,
 }
 
-func claudeSettings(s *site) string {
-	if s.scope == registry.ScopeProject {
-		return s.path(".claude/settings.local.json")
+func claudeSettings(t *target) string {
+	if t.scope == registry.ScopeProject {
+		return t.path(".claude/settings.local.json")
 	}
-	return s.path("{config}/settings.json")
+	return t.path("{config}/settings.json")
 }
 
 // disabledBy reports a setting that is true (kind 't') or false ('f').
-func disabledBy(s *site, file string, kind byte, keys ...string) []Problem {
-	if d, err := s.session.Open(file); err == nil {
+func disabledBy(t *target, file string, kind byte, keys ...string) []Problem {
+	if d, err := edit.Read(file); err == nil {
 		if root, _ := d.JSON(); jsonc.Kind(jsonc.Member(root, keys...)) == kind {
-			return []Problem{{file + `: "` + keys[0] + `" turns hooks off`, "remove that setting"}}
+			return []Problem{broken(file+`: "`+keys[0]+`" turns hooks off`, "remove that setting")}
 		}
 	}
 	return nil
@@ -60,17 +61,11 @@ func runClaude(c *call) (string, error) {
 	if c.text("hook_event_name") != "SessionStart" {
 		return "", err
 	}
-	if file := c.Lookup.Get("CLAUDE_ENV_FILE"); file != "" && c.Program != nil {
-		m := Machine{Program: c.Program()}
+	if file := c.Process.Env["CLAUDE_ENV_FILE"]; file != "" {
+		m := Machine{Program: cmp.Or(c.Program, "agentid")}
+		sh, _ := shells.Find("export")
 		line := `eval "$(` + shells.QuotePOSIX(m.programWithSlashes()) + claudeEval + "\n"
-		_, errFile := edit.Run(edit.Options{Dir: filepath.Dir(file), NoSync: true}, func(s *edit.Session) error {
-			d, err := s.Open(file)
-			if err != nil {
-				return err
-			}
-			return d.SetPastedBlock(edit.Block{Name: "hook", Body: line, Exact: true})
-		})
-		err = errors.Join(err, errFile)
+		err = errors.Join(err, envfile.Write(file, envfile.Hook, sh, line))
 	}
 	if c.resumed() {
 		return "", err

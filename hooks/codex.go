@@ -10,30 +10,29 @@ import (
 var codex = route{
 	name: "codex",
 	how:  "BASH_ENV in its .env, and hooks",
-	todo: codexTrustStep,
-	parts: func(s *site) []part {
-		file, h := codexHooks(s), handler{Command: s.command(powerShell), Timeout: timeout}
+	edits: func(t *target) []fileEdit {
+		file, h := codexHooks(t), handler{Command: t.command(powerShell), Timeout: timeout}
 		dotenv := block{Name: "hooks", Body: "" +
 			"AGENTID_CODEX_BASH_ENV=\"${BASH_ENV}\"\n" +
-			"BASH_ENV=" + shells.QuoteDotenv(bashEnv(s)) + "\n" +
+			"BASH_ENV=" + shells.QuoteDotenv(bashEnv(t)) + "\n" +
 			"# In the sandbox, bash skips BASH_ENV unless it seems to be a child shell.\n" +
 			"SHLVL=1\n"}
 		start := h
 		start.ContextLimit = new(int) // none; by default the model gets only 2,500 tokens
-		parts := []part{
-			s.grouped(file, "SessionStart", "", start),
-			s.grouped(file, "PreToolUse", "Bash", h),
-			{file: s.path("{config}/.env"), editor: dotenv},
+		edits := []fileEdit{
+			t.grouped(file, "SessionStart", "", start),
+			t.grouped(file, "PreToolUse", "Bash", h),
+			{file: t.path("{config}/.env"), editor: dotenv},
 		}
 		// Codex runs commands in the account's shell, and only bash reads BASH_ENV.
-		return append(parts, sharedParts(s, scriptParts, zshParts, fishParts, powerShellParts)...)
+		return append(edits, sharedEdits(t, scriptEdits, zshEdits, fishEdits, powerShellEdits)...)
 	},
 	check:   codexTrust,
 	leaving: codexShifts,
 	run:     runCodex,
 }
 
-func codexHooks(s *site) string { return s.path("{config}/hooks.json") }
+func codexHooks(t *target) string { return t.path("{config}/hooks.json") }
 
 func runCodex(c *call) (string, error) {
 	// Commands see a subagent's id, if any, as CODEX_THREAD_ID.

@@ -14,6 +14,7 @@ import (
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/jsonc"
+	"github.com/agentid/agentid/internal/paths"
 )
 
 // Codex skips a hook, in silence, until the user trusts it. That is their step,
@@ -53,8 +54,8 @@ type codexHook struct {
 	last     bool // no other hook of its event comes after it
 }
 
-func codexOurs(s *site) (ours []codexHook) {
-	d, err := s.session.Open(codexHooks(s))
+func codexOurs(t *target) (ours []codexHook) {
+	d, err := edit.Read(codexHooks(t))
 	if err != nil {
 		return nil
 	}
@@ -65,7 +66,7 @@ func codexOurs(s *site) (ours []codexHook) {
 			handlers := jsonc.Items(jsonc.Member(g.Value, "hooks"))
 			for j, item := range handlers {
 				h := codexHandler{Timeout: 600}
-				if json.Unmarshal([]byte(d.Text[item.Value.StartOffset:item.Value.EndOffset]), &h) != nil || !s.isOurs(h.Command) {
+				if json.Unmarshal([]byte(d.Text[item.Value.StartOffset:item.Value.EndOffset]), &h) != nil || !t.isOurs(h.Command) {
 					continue
 				}
 				var text bytes.Buffer
@@ -83,9 +84,9 @@ func codexOurs(s *site) (ours []codexHook) {
 	return ours
 }
 
-func codexTrust(s *site) []Problem {
+func codexTrust(t *target) []Problem {
 	var config codexConfig
-	d, err := s.session.Open(s.path("{config}/config.toml"))
+	d, err := edit.Read(t.path("{config}/config.toml"))
 	if err != nil {
 		return []Problem{problemOf(err)}
 	}
@@ -93,22 +94,22 @@ func codexTrust(s *site) []Problem {
 		return []Problem{problemOf(fault.At(d.Path, 0, "not valid TOML"))}
 	}
 	// Codex resolves the links in CODEX_HOME, but not in the default.
-	file := codexHooks(s)
-	dir, _ := edit.Resolve(filepath.Dir(file))
-	for _, hook := range codexOurs(s) {
+	file := codexHooks(t)
+	dir, _ := paths.Resolve(filepath.Dir(file))
+	for _, hook := range codexOurs(t) {
 		trusted := slices.ContainsFunc([]string{file, filepath.Join(dir, filepath.Base(file))}, func(file string) bool {
 			state := config.Hooks.State[file+":"+hook.position]
 			return state.TrustedHash == hook.hash && (state.Enabled == nil || *state.Enabled)
 		})
 		if !trusted {
-			return []Problem{{"Codex does not trust the hooks yet: commands are stamped, but no context is delivered", codexTrustStep}}
+			return []Problem{toDo("Codex does not trust the hooks yet: commands are stamped, but no context is delivered", codexTrustStep)}
 		}
 	}
 	return nil
 }
 
-func codexShifts(s *site) []string {
-	if slices.ContainsFunc(codexOurs(s), func(h codexHook) bool { return !h.last }) {
+func codexShifts(t *target) []string {
+	if slices.ContainsFunc(codexOurs(t), func(h codexHook) bool { return !h.last }) {
 		return []string{"start codex and approve your own hooks again: it keys trust by position, and those after agentid's have moved"}
 	}
 	return nil

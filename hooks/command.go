@@ -28,24 +28,24 @@ const (
 
 // command returns the hook's command for a harness that on Windows usually runs
 // hooks with the given shell, but may use another. A bare path works in them all.
-func (s *site) command(onWindows hookShell) string {
-	if s.windows() && !strings.ContainsFunc(s.programWithSlashes(), special) {
-		return s.programWithSlashes() + hooksRun + s.name
+func (t *target) command(onWindows hookShell) string {
+	if t.windows() && !strings.ContainsFunc(t.programWithSlashes(), special) {
+		return t.programWithSlashes() + hooksRun + t.name
 	}
-	return s.commandFor(onWindows)
+	return t.commandFor(onWindows)
 }
 
 // commandFor is for a harness whose shell on Windows is certain.
-func (s *site) commandFor(onWindows hookShell) string {
-	switch tail := hooksRun + s.name; {
-	case !s.windows() || onWindows == posix:
-		return shells.QuotePOSIX(s.programWithSlashes()) + tail + posixSuffix
+func (t *target) commandFor(onWindows hookShell) string {
+	switch tail := hooksRun + t.name; {
+	case !t.windows() || onWindows == posix:
+		return shells.QuotePOSIX(t.programWithSlashes()) + tail + posixSuffix
 	case onWindows == powerShell:
-		return powerShellPrefix + shells.QuotePowerShell(s.Program) + tail + powerShellSuffix
+		return powerShellPrefix + shells.QuotePowerShell(t.Program) + tail + powerShellSuffix
 	case onWindows == pipeline:
-		return "& " + shells.QuotePowerShell(s.Program) + tail
+		return "& " + shells.QuotePowerShell(t.Program) + tail
 	default:
-		return s.programWithSlashes() + tail
+		return t.programWithSlashes() + tail
 	}
 }
 

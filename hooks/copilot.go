@@ -5,6 +5,7 @@ import (
 
 	"github.com/agentid/agentid/internal/state"
 	"github.com/agentid/agentid/shells"
+	"github.com/agentid/agentid/stamp"
 )
 
 // Copilot CLI gives its commands no start-up file and no BASH_ENV. But it runs
@@ -18,26 +19,29 @@ var copilot = route{
 
 	noProfileOnWindows: true,
 
-	parts: func(s *site) []part {
-		e := &entry{site: s, keys: []string{"hooks", "sessionStart"}, field: "bash", command: s.commandFor(powerShell), versioned: true}
+	edits: func(t *target) []fileEdit {
+		e := &entry{target: t, keys: []string{"hooks", "sessionStart"}, field: "bash", command: t.commandFor(powerShell), versioned: true}
 		e.value = copilotHandler{Type: "command", Bash: e.command, Timeout: timeout}
-		if s.windows() {
+		if t.windows() {
 			e.field, e.value = "powershell", copilotHandler{Type: "command", PowerShell: e.command, Timeout: timeout}
 		}
-		return []part{{file: s.path("{config}/hooks/agentid.json"), editor: e}}
+		return []fileEdit{{file: t.path("{config}/hooks/agentid.json"), editor: e}}
 	},
 	run: runCopilot,
 }
 
 func runCopilot(c *call) (string, error) {
-	dir, err := state.Find(c.Lookup)
+	dir, err := state.Find(c.Process.Env.Lookup)
 	if err != nil {
 		return "", err
 	}
 	notes, key := dir.Sessions(c.adapter.ID), "start-"+c.processKey()
-	if dialect, ok := shells.Find(c.text("login")); ok && c.Changes != nil {
+	if dialect, ok := shells.Find(c.text("login")); ok {
 		session, cwd, _ := strings.Cut(notes.Get(key), " ")
-		changes := c.Changes(Command{Dir: cwd, Markers: []string{"COPILOT_CLI=1", "COPILOT_AGENT_SESSION_ID=" + session}})
+		req := c.request(cwd)
+		req.Env = req.Env.With([]shells.Change{{Name: "COPILOT_CLI", Value: "1"}, {Name: "COPILOT_AGENT_SESSION_ID", Value: session}})
+		result, _ := stamp.Resolve(req) // it names no harness, so it cannot fail
+		changes := result.Changes
 		for i := range changes {
 			changes[i].Unset = false // it would not see that; it does see an empty value
 		}

@@ -12,14 +12,14 @@ var cursor = route{
 	name:  "cursor",
 	how:   "shell start-up files, and hooks",
 	shell: true,
-	parts: func(s *site) (parts []part) {
-		h := handler{Command: s.command(pipeline), Timeout: timeout}
+	edits: func(t *target) (edits []fileEdit) {
+		h := handler{Command: t.command(pipeline), Timeout: timeout}
 		for _, event := range []string{"sessionStart", "beforeSubmitPrompt"} {
-			parts = append(parts, part{file: s.path("{config}/hooks.json"), editor: &entry{
-				site: s, keys: []string{"hooks", event}, value: h, field: "command", command: h.Command, versioned: true,
+			edits = append(edits, fileEdit{file: t.path("{config}/hooks.json"), editor: &entry{
+				target: t, keys: []string{"hooks", event}, value: h, field: "command", command: h.Command, versioned: true,
 			}})
 		}
-		return parts
+		return edits
 	},
 	run: func(c *call) (string, error) {
 		err := c.record(c.text("conversation_id", "session_id"), c.text("model_id", "model"))
@@ -28,7 +28,7 @@ var cursor = route{
 		}
 		// A user's hook runs in ~/.cursor. On Windows the payload's root reads
 		// "/C:/project", and PowerShell 5.1 garbles any of it that is not ASCII.
-		root := cmp.Or(c.Lookup.Get("CURSOR_PROJECT_DIR"), c.text("workspace_roots.0"))
+		root := cmp.Or(c.Process.Env["CURSOR_PROJECT_DIR"], c.text("workspace_roots.0"))
 		if strings.Index(root, ":") == 2 {
 			root = root[1:]
 		}

@@ -10,7 +10,7 @@ import (
 
 // An entry is one hook in a harness's JSON settings.
 type entry struct {
-	site      *site
+	target    *target
 	keys      []string // that lead to the list it is in
 	value     any      // what is appended to that list
 	field     string   // the key of the command in a handler
@@ -36,12 +36,12 @@ type handler struct {
 // timeout is in seconds. A hook takes milliseconds unless the machine stalls.
 const timeout = 10
 
-// grouped returns the part that puts a handler, in a group of its own, last in
+// grouped returns the edit that puts a handler, in a group of its own, last in
 // an event's list.
-func (s *site) grouped(file, event, matcher string, h handler) part {
+func (t *target) grouped(file, event, matcher string, h handler) fileEdit {
 	h.Type = "command"
-	return part{file: file, editor: &entry{
-		site: s, keys: []string{"hooks", event}, value: group{matcher, []handler{h}}, field: "command", command: h.Command,
+	return fileEdit{file: file, editor: &entry{
+		target: t, keys: []string{"hooks", event}, value: group{matcher, []handler{h}}, field: "command", command: h.Command,
 	}}
 }
 
@@ -51,7 +51,7 @@ func (e *entry) find(d *edit.Doc) (found []*jsonc.Value, err error) {
 	root, err := d.JSON()
 	for _, item := range jsonc.Items(jsonc.Member(root, e.keys...)) {
 		for _, h := range append(jsonc.Items(jsonc.Member(item.Value, "hooks")), item) {
-			if command := e.commandOf(h.Value); command == e.command || e.site.isOurs(command) {
+			if command := e.commandOf(h.Value); command == e.command || e.target.isOurs(command) {
 				found = append(found, h.Value)
 			}
 		}
@@ -65,14 +65,14 @@ func (e *entry) commandOf(handler *jsonc.Value) string {
 
 // isOurs reports whether a command runs an agentid for this harness, and does
 // nothing else: one that the user has built on is theirs.
-func (s *site) isOurs(command string) bool {
+func (t *target) isOurs(command string) bool {
 	program, name := parseCommand(command)
 	if program == "" {
 		return false
 	}
-	a, _ := s.registry().Find(name)
+	a, _ := t.Registry.Find(name)
 	base := program[strings.LastIndexAny(program, `/\`)+1:]
-	return a.ID == s.name && (strings.HasPrefix(base, "agentid") || program == s.session.Labels()[s.label()])
+	return a.ID == t.name && (strings.HasPrefix(base, "agentid") || program == t.installedProgram)
 }
 
 // install edits an existing handler in place, since Codex keys trust by position.
@@ -136,7 +136,7 @@ func (e *entry) check(d *edit.Doc) error {
 
 func (e *entry) present(d *edit.Doc) bool {
 	if _, err := d.JSON(); err != nil {
-		return strings.Contains(d.Text, hooksRun+e.site.name)
+		return strings.Contains(d.Text, hooksRun+e.target.name)
 	}
 	return len(e.programs(d)) > 0
 }

@@ -11,8 +11,8 @@ import (
 // to run agentid. It only asks which variables are set; who is driving is still
 // decided in Go.
 type gate struct {
-	always   []string // any of these opens it
-	doubtful []string // any of these opens it, without a terminal
+	always          []string // any of these opens it
+	withoutTerminal []string // any of these opens it, without a terminal
 
 	// The values of all three lists are kept in AGENTID_SHELL. While they stay
 	// the same, a shell is a child of a command that is stamped already.
@@ -37,7 +37,7 @@ func newGate(adapters ...registry.Adapter) (g gate) {
 	}
 	for _, a := range adapters {
 		for _, c := range slices.Concat(a.Strong, a.Weak) {
-			add(&g.doubtful, witnesses(&c)...)
+			add(&g.withoutTerminal, requiredVars(&c)...)
 		}
 	}
 	for _, a := range adapters {
@@ -46,22 +46,22 @@ func newGate(adapters ...registry.Adapter) (g gate) {
 	return g
 }
 
-// shut reports whether no variable can open the gate.
-func (g gate) shut() bool { return len(g.always)+len(g.doubtful) == 0 }
+// empty reports whether no variable can open the gate.
+func (g gate) empty() bool { return len(g.always)+len(g.withoutTerminal) == 0 }
 
-// witnesses returns variables of which one must be set for a condition to hold,
+// requiredVars returns variables of which one must be set for a condition to hold,
 // unless those are ones that every person has.
-func witnesses(c *registry.Condition) (names []string) {
+func requiredVars(c *registry.Condition) (names []string) {
 	switch c.Type {
 	case registry.AllOf:
 		for i := range c.Conditions {
 			for range c.Conditions[i].Variables() {
-				return witnesses(&c.Conditions[i]) // the first part that reads any
+				return requiredVars(&c.Conditions[i]) // the first part that reads any
 			}
 		}
 	case registry.AnyOf:
 		for i := range c.Conditions {
-			names = append(names, witnesses(&c.Conditions[i])...)
+			names = append(names, requiredVars(&c.Conditions[i])...)
 		}
 	default:
 		for leaf := range c.Variables() {

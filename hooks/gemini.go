@@ -9,12 +9,12 @@ var gemini = route{
 
 	noProfileOnWindows: true,
 
-	parts: func(s *site) []part {
-		file, h := s.path("{config}/settings.json"), handler{Command: s.commandFor(powerShell), Timeout: timeout * 1000}
-		return []part{s.grouped(file, "SessionStart", "", h), s.grouped(file, "BeforeModel", "", h)}
+	edits: func(t *target) []fileEdit {
+		file, h := t.path("{config}/settings.json"), handler{Command: t.commandFor(powerShell), Timeout: timeout * 1000}
+		return []fileEdit{t.grouped(file, "SessionStart", "", h), t.grouped(file, "BeforeModel", "", h)}
 	},
-	check: func(s *site) []Problem {
-		return disabledBy(s, s.path("{config}/settings.json"), 'f', "hooksConfig", "enabled")
+	check: func(t *target) []Problem {
+		return disabledBy(t, t.path("{config}/settings.json"), 'f', "hooksConfig", "enabled")
 	},
 	run: runGemini,
 }

@@ -14,19 +14,19 @@ package hooks
 
 import (
 	"cmp"
-	"os"
 	"runtime"
 
-	"github.com/agentid/agentid/internal/textfile"
+	"github.com/agentid/agentid/internal/adapters"
+	"github.com/agentid/agentid/internal/envvar"
+	"github.com/agentid/agentid/internal/program"
+	"github.com/agentid/agentid/internal/project"
 	"github.com/agentid/agentid/registry"
+	"github.com/agentid/agentid/stamp"
 )
 
 // Shell is the name of the route through the shells' start-up files. It can be
 // installed by itself, and is part of several harnesses' routes.
 const Shell = "shell"
-
-// ByLaunch is the [Health.Route] of a harness that only "agentid launch" can stamp.
-const ByLaunch = "agentid launch"
 
 // A Machine is where hooks are installed.
 type Machine struct {
@@ -37,78 +37,40 @@ type Machine struct {
 	// same across upgrades.
 	Program string
 
-	Registry  *registry.Registry     // nil for the built-in one
-	Project   string                 // the project's root, for project scope
-	OnPath    func(name string) bool // whether a program is installed; nil for none
-	OS        string                 // as runtime.GOOS, which is the default
-	Documents string                 // on Windows, the folder of PowerShell's profiles
+	// Registry replaces the default, which is the built-in harnesses as the
+	// user's adapter files amend them.
+	Registry *registry.Registry
+
+	// Dir is the working directory. Project scope means the project that it is in.
+	Dir string
+
+	system string // in tests, another than runtime.GOOS
 }
 
-// A route is how one harness gets stamped.
-type route struct {
-	name  string
-	how   string // for doctor's table
-	todo  string // what is left to the user after an install
-	shell bool   // it needs the whole shell route
-
-	// parts are its own edits. The first is the one that delivers context.
-	parts func(*site) []part
-
-	// project is set if parts honours project scope, which takes a project file
-	// that is never committed.
-	project bool
-
-	// bypass lists the harness's flags that turn its hooks off.
-	bypass []string
-
-	// contextLimit is how many characters of a hook's context reach the model,
-	// or 0 for all.
-	contextLimit int
-
-	// noProfileOnWindows is set if its commands read no start-up file there.
-	noProfileOnWindows bool
-
-	refuse  func(*site) error     // why it cannot be installed here
-	check   func(*site) []Problem // what only this route can have wrong
-	leaving func(*site) []string  // what an uninstall will leave to the user
-	run     func(*call) (string, error)
-}
-
-// routeFor returns a harness's route, or the shell route for "shell".
-func routeFor(name string) *route {
-	for _, r := range []*route{&claude, &codex, &gemini, &qwen, &copilot, &opencode, &kilo, &pi, &cursor, &antigravity} {
-		if r.name == name {
-			return r
-		}
+// withDefaults returns a copy with every field usable.
+func (m Machine) withDefaults() *Machine {
+	if m.Lookup == nil {
+		m.Lookup = stamp.Env{}.Lookup
 	}
-	return &route{name: name, how: "shell start-up files", shell: true}
+	if m.Registry == nil {
+		m.Registry, _ = adapters.Load(m.Lookup) // stamp reports the broken ones
+	}
+	return &m
 }
 
-func (m *Machine) registry() *registry.Registry { return cmp.Or(m.Registry, registry.Builtin()) }
+func (m *Machine) place() project.Place { return project.Place{Lookup: m.Lookup, Dir: m.Dir} }
 
-func (m *Machine) windows() bool { return cmp.Or(m.OS, runtime.GOOS) == "windows" }
+func (m *Machine) windows() bool { return cmp.Or(m.system, runtime.GOOS) == "windows" }
 
-func (m *Machine) onPath(name string) bool { return m.OnPath != nil && name != "" && m.OnPath(name) }
-
-// Found returns the IDs of the harnesses whose program or folder is there.
-func (m *Machine) Found() (ids []string) {
-	for _, a := range m.registry().Adapters() {
-		if config, err := m.Lookup.Path(a.Config...); err == nil && textfile.Exists(config) || m.onPath(a.Command) {
-			ids = append(ids, a.ID)
-		}
-	}
-	return ids
+func (m *Machine) onPath(name string) bool {
+	_, err := program.Find(name, m.Lookup.Get(envvar.Path))
+	return err == nil
 }
 
 // names lists everything that can be installed.
 func (m *Machine) names() (names []string) {
-	for _, a := range m.registry().Adapters() {
+	for _, a := range m.Registry.Adapters() {
 		names = append(names, a.ID)
 	}
 	return append(names, Shell)
-}
-
-func runnable(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && (runtime.GOOS == "windows" || info.Mode()&0o111 != 0)
 }

@@ -1,16 +1,14 @@
 package hooks
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
-	"github.com/agentid/agentid/internal/state"
+	"github.com/agentid/agentid/internal/gitignore"
 	"github.com/agentid/agentid/registry"
 )
 
@@ -21,106 +19,107 @@ type Options struct {
 }
 
 // A Change is one file that was changed, with its text before and after.
-type Change = edit.Change
+type Change struct {
+	Path             string
+	Before, After    string
+	Created, Removed bool
+}
 
 // A Report says what an install or uninstall did.
 type Report struct {
-	Routes  []string // those that it succeeded for
-	Changes []Change
-	Todo    []string // what the user must still do
+	Routes   []string // those that it succeeded for
+	Changes  []Change
+	Todo     []string // what the user must still do
+	Warnings []error
 }
 
 // Install installs the routes of the named harnesses, or [Shell]. With no name it
 // does every harness that is found, and renews any route that is installed. A
 // route is installed whole or not at all, and one that fails does not stop the
 // others. Installing twice writes nothing.
-func (m *Machine) Install(o Options, names ...string) (report Report, err error) {
+func (m *Machine) Install(o Options, names ...string) (Report, error) {
+	m = m.withDefaults()
 	if err := checkProgram(m); err != nil {
-		return report, err
+		return Report{}, err
 	}
 	if len(names) == 0 {
-		if names = inScope(m.foundOrInstalled(cmp.Or(o.Scope, registry.ScopeUser)), o.Scope); len(names) == 0 {
-			return report, fault.New("found no harness to install hooks for").Try("name one, as in: agentid hooks install claude-code")
+		labels, _ := edit.ReadLabels(m.Lookup) // the install meets any error again, and reports it
+		for _, t := range m.targets(o.Scope, labels) {
+			if t.found() || t.installed() {
+				names = append(names, t.name)
+			}
 		}
 	}
-	var todo []string
-	report, err = m.each(o, names, func(s *site) (bool, error) {
-		if s.parts == nil && !s.shell {
-			todo = append(todo, launchStep(s, "sets no variable that a shell could go by"))
-			return false, nil
-		}
-		parts, err := s.plan()
-		if err == nil && s.refuse != nil {
-			err = s.refuse(s)
-		}
+	if len(names) == 0 {
+		return Report{}, fault.New("found no harness to install hooks for").Try("name one, as in: agentid hooks install claude-code")
+	}
+	var handled []*target
+	report, err := m.editEach(o, names, func(session *edit.Session, t *target) (bool, error) {
+		err := t.install(session)
 		if err == nil {
-			err = s.apply(parts, editor.install)
+			handled = append(handled, t)
 		}
-		if err != nil {
-			return false, err
-		}
-		s.session.Labels()[s.label()] = m.Program
-		todo = append(todo, s.leftToDo()...)
-		return true, nil
+		return !t.needsLaunch(), err
 	})
-	for _, step := range todo {
-		if !slices.Contains(report.Todo, step) && (len(report.Routes) > 0 || err == nil) {
-			report.Todo = append(report.Todo, step)
+	if err == nil || len(report.Routes) > 0 {
+		report.Todo = m.leftToDo(handled)
+	}
+	for _, c := range report.Changes {
+		if o.Scope == registry.ScopeProject && strings.Contains(c.After, hooksRun) {
+			report.Warnings = append(report.Warnings, gitignore.Check(gitignore.Reference{File: c.Path, Source: m.Program})...)
 		}
 	}
 	return report, err
 }
 
-func (m *Machine) foundOrInstalled(scope registry.Scope) []string {
-	names := m.Found()
-	// The install meets any error here again, and reports it.
-	_, _ = state.Edit(m.Lookup, true, func(session *edit.Session) error {
-		for _, name := range m.names() {
-			if s, err := m.site(session, name, scope); err == nil && !slices.Contains(names, name) && s.installed() {
-				names = append(names, name)
-			}
-		}
+func (t *target) install(session *edit.Session) error {
+	if t.needsLaunch() {
 		return nil
-	})
-	return names
+	}
+	edits, err := t.plan()
+	if err == nil && t.refuse != nil {
+		err = t.refuse(t)
+	}
+	if err != nil {
+		return err
+	}
+	session.Labels()[t.label] = t.Program
+	return apply(session, edits, editor.install)
 }
 
-func inScope(names []string, scope registry.Scope) []string {
-	return slices.DeleteFunc(names, func(name string) bool {
-		return scope == registry.ScopeProject && !routeFor(name).project
-	})
-}
-
-// each calls do for each route, in one session.
-func (m *Machine) each(o Options, names []string, do func(*site) (done bool, err error)) (report Report, err error) {
+// editEach calls do for each route, in one session.
+func (m *Machine) editEach(o Options, names []string, do func(*edit.Session, *target) (done bool, err error)) (report Report, err error) {
 	var failures []error
-	report.Changes, err = state.Edit(m.Lookup, o.DryRun, func(session *edit.Session) error {
+	changes, err := edit.Reversibly(m.Lookup, o.DryRun, func(session *edit.Session) error {
 		for _, name := range names {
-			failures = append(failures, session.Try(func() error {
-				s, err := m.site(session, name, cmp.Or(o.Scope, registry.ScopeUser))
+			failures = append(failures, session.AllOrNothing(func() error {
+				t, err := m.target(name, o.Scope, session.Labels())
 				if err != nil {
 					return err
 				}
-				done, err := do(s)
-				if done && err == nil && !slices.Contains(report.Routes, s.name) {
-					report.Routes = append(report.Routes, s.name)
+				done, err := do(session, t)
+				if done && err == nil && !slices.Contains(report.Routes, t.name) {
+					report.Routes = append(report.Routes, t.name)
 				}
 				return err
 			}))
 		}
 		return nil
 	})
+	for _, c := range changes {
+		report.Changes = append(report.Changes, Change(c))
+	}
 	if err != nil {
 		report.Routes = nil
 	}
 	return report, errors.Join(append(failures, err)...)
 }
 
-func (s *site) apply(parts []part, action func(editor, *edit.Doc) error) error {
-	for _, p := range parts {
-		d, err := s.session.Open(p.file)
+func apply(session *edit.Session, edits []fileEdit, action func(editor, *edit.Doc) error) error {
+	for _, e := range edits {
+		d, err := session.Open(e.file)
 		if err == nil {
-			err = action(p.editor, d)
+			err = action(e.editor, d)
 		}
 		if err != nil {
 			return err
@@ -129,20 +128,25 @@ func (s *site) apply(parts []part, action func(editor, *edit.Doc) error) error {
 	return nil
 }
 
-func (s *site) leftToDo() (steps []string) {
-	if s.todo != "" && (s.check == nil || len(s.check(s)) > 0) {
-		steps = append(steps, s.todo)
+// leftToDo returns the fixes that doctor would name for routes just installed.
+func (m *Machine) leftToDo(routes []*target) (steps []string) {
+	labels, _ := edit.ReadLabels(m.Lookup)
+	for _, t := range routes {
+		t.installedProgram = labels[t.label]
+		for _, p := range t.problems(labels) {
+			step := p.Fix
+			if p.Verdict != ToDo {
+				step = t.name + ": " + p.What + "; " + p.Fix
+			}
+			if !slices.Contains(steps, step) {
+				steps = append(steps, step)
+			}
+		}
 	}
-	if outOfReach(s) {
-		steps = append(steps, launchStep(s, "reads no start-up file here"))
-	} else if s.shell && !shellLoaded(s) {
-		steps = append(steps, "open a new terminal, so that your shell reads its start-up files")
+	if slices.ContainsFunc(routes, func(t *target) bool { return !t.needsLaunch() }) {
+		steps = append(steps, "restart any harness that is running")
 	}
-	return append(steps, "restart any harness that is running")
-}
-
-func launchStep(s *site, why string) string {
-	return fmt.Sprintf(`%s %s; start it with "agentid launch %s"`, s.name, why, s.name)
+	return steps
 }
 
 // checkProgram refuses a path that will be gone tomorrow.
@@ -153,7 +157,7 @@ func checkProgram(m *Machine) error {
 	switch {
 	case temporary || cached:
 		return fault.At(m.Program, 0, `this is a temporary binary of "go run"`).Try(`run "go install ." and use that agentid`)
-	case m.OS == "" && !filepath.IsAbs(m.Program), strings.ContainsAny(m.Program, "\r\n"):
+	case m.system == "" && !filepath.IsAbs(m.Program), strings.ContainsAny(m.Program, "\r\n"):
 		return fault.New("the path of agentid must be absolute, and on one line")
 	}
 	return nil

@@ -11,11 +11,21 @@ import (
 	"github.com/agentid/agentid/internal/jsonc"
 	"github.com/agentid/agentid/internal/testkit"
 	"github.com/agentid/agentid/internal/textfile"
+	"github.com/agentid/agentid/registry"
 )
 
 func machine(t testing.TB, pairs ...string) (m *Machine, home string) {
 	home = testkit.Dir(t)
 	return &Machine{Lookup: testkit.Home(home, pairs...), Program: filepath.Join(home, "it's $a bin", "agentid")}, home
+}
+
+// folderWith returns a folder that has empty programs of these names.
+func folderWith(t *testing.T, names ...string) string {
+	dir := t.TempDir()
+	for _, name := range names {
+		testkit.Check(t, cmp.Or(os.WriteFile(filepath.Join(dir, name+".exe"), nil, 0o777), os.WriteFile(filepath.Join(dir, cmp.Or(name, "none")), nil, 0o777)))
+	}
+	return dir
 }
 
 func install(t *testing.T, m *Machine, names ...string) Report {
@@ -87,8 +97,12 @@ func TestUninstallGivesBackTheBytes(t *testing.T) {
 func TestEveryRouteLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	for _, system := range []string{"linux", "windows"} {
-		m, home := machine(t)
-		m.OS, m.OnPath, m.Program = system, func(string) bool { return true }, "/bin/agentid"
+		programs := []string{"bash", "zsh", "fish", "pwsh"}
+		for _, a := range registry.Builtin().Adapters() {
+			programs = append(programs, a.Command)
+		}
+		m, home := machine(t, "PATH", folderWith(t, programs...))
+		m.system, m.Program = system, "/bin/agentid"
 		before := testkit.Tree(t, home)
 		if report, _ := m.Install(Options{DryRun: true}); len(report.Changes) < 15 {
 			t.Errorf("a dry run has %d changes", len(report.Changes))
@@ -232,7 +246,7 @@ func TestWindowsCommands(t *testing.T) {
 		{`C:\Zoë\agentid.exe`, "copilot", `"powershell": "try { & ('C:\\Zo{0}\\agentid.exe' -f [char]0xEB) hooks run copilot }`},
 	} {
 		m, home := machine(t)
-		m.OS, m.Program = "windows", c.program
+		m.system, m.Program = "windows", c.program
 		before := testkit.Tree(t, home)
 		if got := install(t, m, c.harness).Changes[0].After; !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %s", c.harness, got)
@@ -244,7 +258,7 @@ func TestWindowsCommands(t *testing.T) {
 
 func TestWindowsSaysWhatCannotWork(t *testing.T) {
 	m, home := machine(t)
-	m.OS, m.Program = "windows", `C:\A B\agentid.exe`
+	m.system, m.Program = "windows", `C:\A B\agentid.exe`
 	if _, err := m.Install(Options{}, "antigravity"); err == nil || !strings.Contains(err.Error(), "cannot run") {
 		t.Errorf("got %v", err)
 	}
@@ -255,7 +269,7 @@ func TestWindowsSaysWhatCannotWork(t *testing.T) {
 	if needsLaunch("claude") || !needsLaunch("codex") {
 		t.Error("with no profile to edit, only Claude Code is stamped by its hooks")
 	}
-	m.OnPath = func(name string) bool { return name == "pwsh" }
+	m.Lookup = testkit.Home(home, "PATH", folderWith(t, "pwsh"))
 	if needsLaunch("codex") || !needsLaunch("gemini") {
 		t.Error("Codex reads PowerShell's profile, and Gemini CLI does not")
 	}

@@ -6,14 +6,15 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agentid/agentid/shells"
+	"github.com/agentid/agentid/stamp"
 )
 
 // OpenCode, Kilo and pi load JavaScript. Their plugins hold no logic: they hand
 // agentid the model, and apply what "agentid env --format json" would print.
 var (
-	opencode = route{name: "opencode", how: "plugin", bypass: []string{"--pure"}, parts: openCodeParts, run: runPlugin}
-	kilo     = route{name: "kilo-code", how: "plugin", bypass: []string{"--pure"}, parts: openCodeParts, run: runPlugin}
-	pi       = route{name: "pi", how: "extension", bypass: []string{"--no-extensions", "-ne"}, parts: piParts, run: runPlugin}
+	opencode = route{name: "opencode", how: "plugin", bypass: []string{"--pure"}, edits: openCodeEdits, run: runPlugin}
+	kilo     = route{name: "kilo-code", how: "plugin", bypass: []string{"--pure"}, edits: openCodeEdits, run: runPlugin}
+	pi       = route{name: "pi", how: "extension", bypass: []string{"--no-extensions", "-ne"}, edits: piEdits, run: runPlugin}
 )
 
 var (
@@ -25,21 +26,24 @@ var (
 	piJS string
 )
 
-func openCodeParts(s *site) []part { return plugin(s, "{config}/plugins/agentid.js", openCodeJS) }
-func piParts(s *site) []part       { return plugin(s, "{config}/extensions/agentid.js", piJS) }
+func openCodeEdits(t *target) []fileEdit { return plugin(t, "{config}/plugins/agentid.js", openCodeJS) }
+func piEdits(t *target) []fileEdit       { return plugin(t, "{config}/extensions/agentid.js", piJS) }
 
-func plugin(s *site, path, script string) []part {
-	text := fill(askJS+"\n"+script, "PROGRAM", string(gjson.AppendJSONString(nil, s.Program)), "HARNESS", s.name)
-	return []part{{file: s.path(path), editor: generated(text)}}
+func plugin(t *target, path, script string) []fileEdit {
+	text := fill(askJS+"\n"+script, "PROGRAM", string(gjson.AppendJSONString(nil, t.Program)), "HARNESS", t.name)
+	return []fileEdit{{file: t.path(path), editor: generated(text)}}
 }
 
 func runPlugin(c *call) (string, error) {
 	switch event := c.text("event"); {
 	case event == "context":
 		return c.reply(`{"context":%s}`, c.text("cwd")), nil
-	case event == "env" && c.Changes != nil:
+	case event == "env":
 		json, _ := shells.Find("json")
-		return json.Format(c.Changes(Command{Dir: c.text("cwd"), Model: c.text("model")}))
+		req := c.request(c.text("cwd"))
+		req.Plugin.Model = c.text("model")
+		result, _ := stamp.Resolve(req) // it names no harness, so it cannot fail
+		return json.Format(result.Changes)
 	}
 	return "", nil
 }

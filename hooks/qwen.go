@@ -9,15 +9,15 @@ var qwen = route{
 
 	noProfileOnWindows: true,
 
-	parts: func(s *site) []part {
-		h := handler{Command: s.command(powerShell), Timeout: timeout}
-		if s.windows() && h.Command == s.commandFor(powerShell) {
+	edits: func(t *target) []fileEdit {
+		h := handler{Command: t.command(powerShell), Timeout: timeout}
+		if t.windows() && h.Command == t.commandFor(powerShell) {
 			h.Shell = "powershell"
 		}
-		return []part{s.grouped(s.path("{config}/settings.json"), "SessionStart", "", h)}
+		return []fileEdit{t.grouped(t.path("{config}/settings.json"), "SessionStart", "", h)}
 	},
-	check: func(s *site) []Problem {
-		return disabledBy(s, s.path("{config}/settings.json"), 't', "disableAllHooks")
+	check: func(t *target) []Problem {
+		return disabledBy(t, t.path("{config}/settings.json"), 't', "disableAllHooks")
 	},
 	run: func(c *call) (string, error) {
 		if c.text("hook_event_name") != "SessionStart" {

@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,42 +11,23 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/agentid/agentid/internal/instructions"
+	"github.com/agentid/agentid/internal/project"
 	"github.com/agentid/agentid/internal/state"
 	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
-	"github.com/agentid/agentid/shells"
+	"github.com/agentid/agentid/stamp"
 )
 
-// MaxInput is the size of the largest hook input. Gemini CLI sends the whole
+// maxInput is the size of the largest hook input. Gemini CLI sends the whole
 // conversation.
-const MaxInput = 64 << 20
+const maxInput = 64 << 20
 
-// A Call is one run of a hook. Its functions are called only if they are needed,
-// and any of them may be nil.
+// A Call is one run of a hook. Any of its fields may be left out.
 type Call struct {
-	Input  io.Reader // the harness's payload
-	Lookup registry.Lookup
-
-	// Program returns the path of agentid.
-	Program func() string
-
-	// Ancestry returns the hook's parent processes.
-	Ancestry func() registry.Ancestry
-
-	// Context returns the instructions for a session in a folder, or for ""
-	// in the current one. The harness takes no more than limit characters,
-	// unless that is 0.
-	Context func(dir string, limit int) string
-
-	// Changes returns what a command needs changed in the hook's environment.
-	Changes func(Command) []shells.Change
-}
-
-// A Command is one that a harness is about to run.
-type Command struct {
-	Dir     string   // or "" for the current folder
-	Model   string   // as a plugin reports it
-	Markers []string // "NAME=value" for those that the command will have, and the hook has not
+	Input   io.Reader     // the harness's payload
+	Process stamp.Request // the hook's own, usually stamp.ThisProcess()
+	Program string        // the absolute path of agentid; by default, the one on PATH
 }
 
 // Run does the work of a harness's hook, and returns what to print.
@@ -55,11 +37,11 @@ type Command struct {
 // print nothing else and exit 0 even on an error: a failing hook can block the
 // agent's command.
 func Run(harness registry.Adapter, c Call) (string, error) {
-	r := routeFor(harness.ID)
+	r := routeFor(&harness)
 	if r.run == nil {
 		return "", fmt.Errorf("%s has no hook of its own", harness.ID)
 	}
-	payload, err := readInput(c.Input)
+	payload, err := readInput(cmp.Or[io.Reader](c.Input, strings.NewReader("")))
 	if err != nil {
 		return "", err
 	}
@@ -70,7 +52,7 @@ func Run(harness registry.Adapter, c Call) (string, error) {
 // allocated but never touched costs nothing.
 func readInput(r io.Reader) ([]byte, error) {
 	var buf []byte
-	for _, size := range []int{4 << 10, 1 << 20, MaxInput + 1} {
+	for _, size := range []int{4 << 10, 1 << 20, maxInput + 1} {
 		larger := make([]byte, size)
 		n, err := io.ReadFull(r, larger[copy(larger, buf):])
 		buf = larger[:len(buf)+n]
@@ -109,10 +91,7 @@ func (c *call) has(path string) bool { return gjson.GetBytes(c.payload, path).Ex
 // processKey identifies a session by the harness's own process, for a harness
 // that gives no session id to what needs one.
 func (c *call) processKey() string {
-	if c.Ancestry == nil {
-		return ""
-	}
-	for _, p := range c.Ancestry().Processes {
+	for _, p := range c.Process.Ancestry.Processes {
 		if p.Is(c.adapter.Processes...) {
 			return state.ProcessKey(&p)
 		}
@@ -120,10 +99,27 @@ func (c *call) processKey() string {
 	return ""
 }
 
+// place returns the folder that a payload names, or else the hook's own.
+func (c *call) place(dir string) project.Place {
+	if dir != "" && dir != c.Process.Dir {
+		if place, err := project.At(c.Process.Env.Lookup, dir); err == nil {
+			return place
+		}
+	}
+	return project.Place{Lookup: c.Process.Env.Lookup, Dir: c.Process.Dir}
+}
+
+// request describes a command that the harness is about to run in a folder.
+func (c *call) request(dir string) stamp.Request {
+	req := c.Process
+	req.Dir, req.Plugin.Harness = c.place(dir).Dir, c.adapter.ID
+	return req
+}
+
 // record notes a session's model. Without one it forgets the last, which could
 // otherwise outlive a switch.
 func (c *call) record(session, model string) error {
-	dir, err := state.Find(c.Lookup)
+	dir, err := state.Find(c.Process.Env.Lookup)
 	if err != nil {
 		return err
 	}
@@ -135,23 +131,13 @@ func (c *call) record(session, model string) error {
 	return models.Put(session, model)
 }
 
-// context returns the instructions as a JSON string, or "" if there are none.
-func (c *call) context(dir string) string {
-	if c.Context == nil {
-		return ""
-	}
-	if text := c.Context(dir, c.contextLimit); text != "" {
-		return string(gjson.AppendJSONString(nil, text))
-	}
-	return ""
-}
-
 // reply puts the instructions in a harness's envelope, in place of its %s.
 func (c *call) reply(envelope, dir string) string {
-	if text := c.context(dir); text != "" {
-		return fmt.Sprintf(envelope, text) + "\n"
+	sources, _ := instructions.For(c.place(dir), &c.adapter)
+	if len(sources) == 0 {
+		return ""
 	}
-	return ""
+	return fmt.Sprintf(envelope, gjson.AppendJSONString(nil, instructions.JoinWithin(sources, c.contextLimit))) + "\n"
 }
 
 // sessionStart is the answer that Claude Code defined and most harnesses share.

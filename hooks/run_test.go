@@ -14,18 +14,27 @@ import (
 	"github.com/agentid/agentid/internal/testkit"
 	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
+	"github.com/agentid/agentid/stamp"
 )
 
 func run(m *Machine, harness, payload string) (string, error) {
 	a, _ := registry.Builtin().Find(harness)
-	return Run(a, Call{
-		Input: strings.NewReader(payload), Lookup: m.Lookup,
-		Program: func() string { return m.Program },
-		Context: func(dir string, _ int) string { return "rules for " + dir },
-		Ancestry: func() registry.Ancestry {
-			return registry.Ancestry{Processes: []registry.Process{{PID: 7, Name: harness}}}
-		},
-	})
+	process := stamp.Request{Env: stamp.Env{}, Ancestry: registry.Ancestry{Processes: []registry.Process{{PID: 7, Name: harness}}}}
+	for _, name := range []string{"HOME", "USERPROFILE", "CLAUDE_ENV_FILE"} {
+		process.Env[name] = m.Lookup.Get(name)
+	}
+	return Run(a, Call{Input: strings.NewReader(payload), Process: process, Program: m.Program})
+}
+
+func TestCallMayBeEmpty(t *testing.T) {
+	for _, r := range routes {
+		a, _ := registry.Builtin().Find(r.name)
+		for _, c := range []Call{{}, {Input: strings.NewReader(`{"hook_event_name":"SessionStart","event":"env","session_id":"s","model":"m"}`)}} {
+			if reply, _ := Run(a, c); reply != "" && !gjson.Valid(reply) {
+				t.Errorf("%s replied %q", r.name, reply)
+			}
+		}
+	}
 }
 
 func recorded(m *Machine, harness, key string) string {
@@ -37,7 +46,7 @@ func TestPayloads(t *testing.T) {
 	captured := func(file, path string) string {
 		return gjson.Get(testkit.Read(t, "../testdata/cases/captures/"+file+"-hook.json"), path).Raw
 	}
-	const start = `{"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"rules for /home/user/project"}}`
+	const start = `{"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"project rules\n"}}`
 	const claudeID, codexID = "81204e90-de58-4013-be29-0e5a283c9819", "01a2d74b-242e-7533-bce1-2624d1d1817e"
 	for _, c := range []struct{ harness, payload, reply, key, model string }{
 		{"claude-code", captured("claude-code", "stdin.SessionStart"), start, claudeID, ""},
@@ -51,15 +60,20 @@ func TestPayloads(t *testing.T) {
 		{"gemini-cli", captured("gemini", "records.0.stdin"), start, "pid-7-0", ""},
 		{"gemini-cli", captured("gemini", `records.#(label=="user:BeforeModel").stdin`), "", "pid-7-0", "mock-model"},
 		{"qwen-code", captured("qwen", "records.0.stdin"), start, "s", ""},
-		{"copilot", captured("copilot", "records.0.stdin"), `{"additionalContext":"rules for /home/user/project"}`, "s", ""},
-		{"cursor", "\ufeff" + `{"hook_event_name":"sessionStart","conversation_id":"c","model":"m","workspace_roots":["/C:/p"]}`,
-			`{"additional_context":"rules for C:/p"}`, "c", "m"},
-		{"antigravity", `{"invocationNum":0,"conversationId":"c","modelName":"m","workspacePaths":["/p"]}`,
-			`{"injectSteps":[{"ephemeralMessage":"rules for /p"}]}`, "c", "m"},
+		{"copilot", captured("copilot", "records.0.stdin"), `{"additionalContext":"project rules\n"}`, "s", ""},
+		{"cursor", "\ufeff" + `{"hook_event_name":"sessionStart","conversation_id":"c","model":"m","workspace_roots":["/home/user/project"]}`,
+			`{"additional_context":"project rules\n"}`, "c", "m"},
+		{"antigravity", `{"invocationNum":0,"conversationId":"c","modelName":"m","workspacePaths":["/home/user/project"]}`,
+			`{"injectSteps":[{"ephemeralMessage":"project rules\n"}]}`, "c", "m"},
 		{"antigravity", `{"invocationNum":1}`, "{}", "c", ""},
 	} {
-		m, _ := machine(t)
-		reply, err := run(m, c.harness, c.payload)
+		m, home := machine(t)
+		testkit.Write(t, filepath.Join(home, "p", ".agents", "AGENTS.md"), "project rules")
+		dir := filepath.ToSlash(filepath.Join(home, "p"))
+		if c.harness == "cursor" && runtime.GOOS == "windows" {
+			dir = "/" + dir
+		}
+		reply, err := run(m, c.harness, strings.ReplaceAll(c.payload, "/home/user/project", dir))
 		if model := recorded(m, c.harness, c.key); strings.TrimSpace(reply) != c.reply || model != c.model || err != nil {
 			t.Errorf("%s, %.70s: replied %q and recorded %q: %v", c.harness, c.payload, reply, model, err)
 		}

@@ -7,146 +7,120 @@ import (
 	"strings"
 
 	"github.com/agentid/agentid/internal/edit"
-	"github.com/agentid/agentid/internal/fault"
-	"github.com/agentid/agentid/internal/state"
+	"github.com/agentid/agentid/internal/program"
 	"github.com/agentid/agentid/registry"
 )
 
-// Health is the state of one route.
-type Health struct {
-	Name      string         `json:"name"`
-	Scope     registry.Scope `json:"scope"`
-	Route     string         `json:"route"`
-	Tested    bool           `json:"tested"` // in the real harness, rather than built from documents
-	Installed bool           `json:"installed"`
-	Problems  []Problem      `json:"problems"`
-}
-
-// A Problem is why a route does not work, or could not be installed.
-type Problem struct {
-	What string `json:"what"`
-	Fix  string `json:"fix"`
-}
-
-// Broken reports whether the route is installed and does not work.
-func (h *Health) Broken() bool { return h.Installed && len(h.Problems) > 0 }
-
-// Status reports on each harness that is found or has hooks. It changes nothing
-// and starts no program.
+// Status reports on each harness that is found or has hooks. It changes nothing.
 func (m *Machine) Status() (all []Health, err error) {
-	found := m.Found()
-	_, err = state.Edit(m.Lookup, true, func(session *edit.Session) error {
-		for _, name := range m.names() {
-			var rows []Health
-			for _, s := range m.sites(session, name) {
-				if s.installed() || s.scope == registry.ScopeUser && slices.Contains(found, name) {
-					rows = append(rows, s.health())
-				}
-			}
-			if len(rows) == 2 && !rows[0].Installed {
-				rows = rows[1:]
-			}
-			all = append(all, rows...)
+	m = m.withDefaults()
+	labels, err := edit.ReadLabels(m.Lookup)
+	if err != nil {
+		return nil, err
+	}
+	for _, user := range m.targets(registry.ScopeUser, labels) {
+		local, err := m.target(user.name, registry.ScopeProject, labels)
+		inProject := err == nil && local.installed()
+		if user.installed() || user.found() && !inProject {
+			all = append(all, user.health(labels))
 		}
-		return nil
-	})
-	return all, err
+		if inProject {
+			all = append(all, local.health(labels))
+		}
+	}
+	return all, nil
 }
 
 // Delivers reports whether a hook will give the harness its context if it is
 // started with these arguments.
-func (m *Machine) Delivers(harness string, args []string) (delivers bool) {
-	_, _ = state.Edit(m.Lookup, true, func(session *edit.Session) error {
-		for _, s := range m.sites(session, harness) {
-			parts, err := s.plan()
-			if err != nil || s.parts == nil || slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(s.bypass, arg) }) {
-				continue
-			}
-			if d, err := session.Open(parts[0].file); err == nil && parts[0].present(d) {
-				s.Program = cmp.Or(session.Labels()[s.label()], s.Program)
-				delivers = delivers || len(s.inspect(parts[:1], true)) == 0 && (s.check == nil || len(s.check(s)) == 0)
-			}
+func (m *Machine) Delivers(harness string, args []string) bool {
+	m = m.withDefaults()
+	labels, _ := edit.ReadLabels(m.Lookup)
+	return slices.ContainsFunc([]registry.Scope{registry.ScopeUser, registry.ScopeProject}, func(scope registry.Scope) bool {
+		t, err := m.target(harness, scope, labels)
+		if err != nil || t.edits == nil || t.err != nil || slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(t.bypass, arg) }) {
+			return false
 		}
-		return nil
+		t.Program = cmp.Or(t.installedProgram, t.Program)
+		return len(t.inspect(t.edits(t)[:1], true, labels)) == 0 && (t.check == nil || len(t.check(t)) == 0)
 	})
-	return delivers
 }
 
-// sites returns a route in each scope that it has.
-func (m *Machine) sites(session *edit.Session, name string) (sites []*site) {
-	for _, scope := range []registry.Scope{registry.ScopeUser, registry.ScopeProject} {
-		if s, err := m.site(session, name, scope); err == nil {
-			sites = append(sites, s)
-		}
-	}
-	return sites
-}
-
-func (s *site) health() Health {
-	h := Health{
-		Name: s.name, Scope: s.scope, Route: s.how, Installed: s.installed(), Problems: []Problem{},
-		Tested: s.name == Shell || s.adapter.Verified == registry.Ran,
-	}
-	// It is judged by the agentid that it runs, which need not be this one.
-	program, labelled := s.session.Labels()[s.label()]
-	s.Program = cmp.Or(program, s.Program)
-	parts, err := s.plan()
-	if err != nil {
-		h.Problems = append(h.Problems, problemOf(err))
-		return h
-	}
-	h.Problems = append(h.Problems, s.inspect(parts, labelled)...)
-	if h.Installed && s.check != nil {
-		h.Problems = append(h.Problems, s.check(s)...)
-	}
-	if outOfReach(s) {
-		h.Route = ByLaunch
-	} else if h.Installed && s.shell && !shellLoaded(s) {
-		h.Problems = append(h.Problems, Problem{
-			"the shell route is not loaded in this shell",
-			"open a new terminal; if you set BASH_ENV yourself, do it before agentid's block",
-		})
+func (t *target) health(labels map[string]string) Health {
+	h := Health{Name: t.name, Scope: t.scope, Route: t.how, Installed: t.installed(), Tested: t.name == Shell || t.adapter.Verified == registry.Ran}
+	h.Problems = append([]Problem{}, t.problems(labels)...)
+	h.Verdict = gravest(h.Problems)
+	if h.Verdict == UseLaunch {
+		h.Route = byLaunch
 	}
 	return h
 }
 
-// inspect looks at the parts on disk. Unless whole is set, any may be absent.
-func (s *site) inspect(parts []part, whole bool) (problems []Problem) {
-	reinstall := "run: agentid hooks install " + s.name
-	if s.scope == registry.ScopeProject {
-		reinstall += " --scope project"
+func (t *target) problems(labels map[string]string) []Problem {
+	// A route is judged by the agentid that it runs, which need not be this one.
+	t.Program = cmp.Or(t.installedProgram, t.Program)
+	edits, err := t.plan()
+	switch {
+	case t.needsLaunch():
+		return []Problem{useLaunch(t, "its commands offer no way in")}
+	case !t.installed():
+		return []Problem{toDo("not installed", t.reinstall())}
+	case err != nil:
+		return []Problem{problemOf(err)}
 	}
+	problems := t.inspect(edits, t.installedProgram != "", labels)
+	if t.check != nil {
+		problems = append(problems, t.check(t)...)
+	}
+	if outOfReach(t) {
+		problems = append(problems, useLaunch(t, "its commands read no start-up file here"))
+	} else if t.shell && !shellLoaded(t) {
+		problems = append(problems, toDo("the shell route is not loaded in this shell", "open a new terminal, so that your shell reads its start-up files"))
+	}
+	return problems
+}
+
+func (t *target) reinstall() string {
+	if t.scope == registry.ScopeProject {
+		return "run: agentid hooks install " + t.name + " --scope project"
+	}
+	return "run: agentid hooks install " + t.name
+}
+
+// inspect compares the edits with the files. Unless whole is set, any may be absent.
+func (t *target) inspect(edits []fileEdit, whole bool, labels map[string]string) (problems []Problem) {
 	add := func(p Problem) {
 		if !slices.Contains(problems, p) {
 			problems = append(problems, p)
 		}
 	}
-	checkProgram := func(program string) {
-		if filepath.IsAbs(program) && !runnable(program) {
-			add(Problem{"the binary has moved: " + program + " cannot be run", reinstall})
+	checkProgram := func(path string) {
+		if filepath.IsAbs(path) && !runnable(path) {
+			add(broken("the binary has moved: "+path+" cannot be run", t.reinstall()))
 		}
 	}
-	for _, p := range parts {
-		d, err := s.session.Open(p.file)
+	for _, e := range edits {
+		d, err := edit.Read(e.file)
 		if err == nil {
-			err = p.check(d)
+			err = e.check(d)
 		}
-		e, isEntry := p.editor.(*entry)
-		switch text, isGenerated := p.editor.(generated); {
+		hook, isEntry := e.editor.(*entry)
+		text, isGenerated := e.editor.(generated)
+		switch {
 		case err != nil:
 			add(problemOf(err))
-		case !p.present(d):
+		case !e.present(d):
 			if whole {
-				add(Problem{p.file + ": agentid's part is missing", reinstall})
+				add(broken(e.file+": agentid's part is missing", t.reinstall()))
 			}
 		case isEntry:
-			for _, program := range e.programs(d) {
-				checkProgram(program)
+			for _, path := range hook.programs(d) {
+				checkProgram(path)
 			}
 		case isGenerated && d.Text == string(text):
-			checkProgram(s.Program)
-		case isGenerated && (whole || !p.shared) && !s.writtenByAnother(d, p):
-			add(Problem{p.file + ": out of date", reinstall})
+			checkProgram(t.Program)
+		case isGenerated && (whole || !e.shared) && !t.writtenByAnother(d, e, labels):
+			add(broken(e.file+": out of date", t.reinstall()))
 		}
 	}
 	return problems
@@ -154,20 +128,20 @@ func (s *site) inspect(parts []part, whole bool) (problems []Problem) {
 
 // writtenByAnother reports whether a shared script differs only because another
 // route was installed later, from another copy of agentid that still runs.
-func (s *site) writtenByAnother(d *edit.Doc, p part) bool {
-	other := *s
-	for label, program := range s.session.Labels() {
-		if other.Program = program; !strings.HasPrefix(label, labelKind) {
-			continue
-		}
-		parts, _ := other.plan()
-		if p.shared && runnable(other.Program) && slices.Contains(parts, part{p.file, true, generated(d.Text)}) {
-			return true
+func (t *target) writtenByAnother(d *edit.Doc, e fileEdit, labels map[string]string) bool {
+	for label, path := range labels {
+		other := *t
+		other.Program = path
+		if e.shared && strings.HasPrefix(label, labelKind) && runnable(path) {
+			if edits, _ := other.plan(); slices.Contains(edits, fileEdit{e.file, true, generated(d.Text)}) {
+				return true
+			}
 		}
 	}
 	return false
 }
 
-func problemOf(err error) Problem {
-	return Problem{err.Error(), cmp.Or(fault.Hint(err), "fix that, then run: agentid doctor")}
+func runnable(path string) bool {
+	_, err := program.Find(path, "")
+	return err == nil
 }

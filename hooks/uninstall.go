@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/state"
 	"github.com/agentid/agentid/registry"
 )
@@ -15,8 +16,11 @@ import (
 // With no name it does every route. The shell route stays for as long as another
 // route needs it.
 func (m *Machine) Uninstall(o Options, names ...string) (Report, error) {
+	m = m.withDefaults()
 	if len(names) == 0 {
-		names = inScope(m.names(), o.Scope)
+		for _, t := range m.targets(o.Scope, nil) {
+			names = append(names, t.name)
+		}
 	}
 	// The shell route goes last, when it is known what still needs it.
 	names = slices.Clone(names)
@@ -24,79 +28,72 @@ func (m *Machine) Uninstall(o Options, names ...string) (Report, error) {
 		names = append(slices.Delete(names, i, i+1), Shell)
 	}
 	var todo []string
-	report, err := m.each(o, names, func(s *site) (bool, error) {
-		was := s.installed()
-		todo = append(todo, s.leftAfterUninstall(was)...)
-		if !was && s.name != Shell {
-			return false, s.err
+	gone := map[string]bool{}
+	report, err := m.editEach(o, names, func(session *edit.Session, t *target) (bool, error) {
+		if local, err := m.target(t.name, registry.ScopeProject, session.Labels()); err == nil && t.scope == registry.ScopeUser && local.installed() {
+			todo = append(todo, "this project has hooks of its own; run: agentid hooks uninstall --scope project "+t.name)
 		}
-		return was, s.uninstall(o.DryRun)
+		was := t.installed()
+		if !was && t.name != Shell {
+			return false, t.err
+		}
+		if t.leaving != nil {
+			todo = append(todo, t.leaving(t)...)
+		}
+		delete(session.Labels(), t.label)
+		gone[t.label] = true
+		needed, by := m.sharedFilesInUse(session.Labels(), gone)
+		if t.name == Shell && len(by) > 0 {
+			todo = append(todo, "to remove the shell route, uninstall what needs it: "+strings.Join(by, " "))
+		}
+		err := t.uninstall(session, needed, o.DryRun)
+		gone[t.label] = err == nil
+		return was, err
 	})
 	report.Todo = todo
 	return report, err
 }
 
-func (s *site) uninstall(dryRun bool) error {
-	s.everyShell = true
-	parts, err := s.plan()
+// uninstall undoes the route's edits, except in the files that are still needed.
+func (t *target) uninstall(session *edit.Session, needed map[string]bool, dryRun bool) error {
+	t.everyShell = true
+	edits, err := t.plan()
 	if err != nil {
 		return err
 	}
-	delete(s.session.Labels(), s.label())
-	slices.Reverse(parts)
-	own := slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return p.shared })
-	if err := s.apply(own, editor.remove); err != nil {
+	slices.Reverse(edits)
+	edits = slices.DeleteFunc(edits, func(e fileEdit) bool { return e.shared && (needed[e.file] || unreadable(e.file)) })
+	if err := apply(session, edits, editor.remove); err != nil || dryRun {
 		return err
 	}
 	// A record that no hook keeps current would outrank the session's log.
-	if dir, _ := state.Find(s.Lookup); !dryRun {
-		if err := dir.Sessions(s.name).Clear(); err != nil {
-			return err
-		}
-	}
-	needed, _ := s.sharedFilesInUse()
-	return s.apply(slices.DeleteFunc(parts, func(p part) bool { return needed[p.file] || s.unreadable(p) }), editor.remove)
-}
-
-func (s *site) leftAfterUninstall(installed bool) (steps []string) {
-	if installed && s.leaving != nil {
-		steps = s.leaving(s)
-	}
-	if project, err := s.site(s.session, s.name, registry.ScopeProject); err == nil && s.scope == registry.ScopeUser && project.installed() {
-		steps = append(steps, "this project has hooks of its own; run: agentid hooks uninstall --scope project "+s.name)
-	}
-	if s.name == Shell {
-		_, by := s.sharedFilesInUse()
-		if by = slices.DeleteFunc(by, func(name string) bool { return name == Shell }); len(by) > 0 {
-			steps = append(steps, "to remove the shell route, uninstall what needs it: "+strings.Join(by, " "))
-		}
-	}
-	return steps
+	dir, _ := state.Find(t.Lookup)
+	return dir.Sessions(t.name).Clear()
 }
 
 // unreadable is true of a start-up file that install would have refused, such as
 // a profile in UTF-16. It cannot hold our block.
-func (s *site) unreadable(p part) bool {
-	_, err := s.session.Open(p.file)
+func unreadable(file string) bool {
+	_, err := edit.Read(file)
 	return err != nil && !errors.Is(err, fs.ErrPermission)
 }
 
 // sharedFilesInUse returns the files of the shell route that any installed route
-// needs, and the names of those routes.
-func (s *site) sharedFilesInUse() (needed map[string]bool, by []string) {
+// needs, and the names of those routes. gone has the labels of routes that are
+// still on disk, but are being uninstalled.
+func (m *Machine) sharedFilesInUse(labels map[string]string, gone map[string]bool) (needed map[string]bool, by []string) {
 	needed = map[string]bool{}
-	labels := slices.Collect(maps.Keys(s.session.Labels()))
-	for _, name := range s.names() {
-		other, err := s.site(s.session, name, registry.ScopeUser)
-		labelled := slices.ContainsFunc(labels, func(label string) bool { return strings.HasPrefix(label, labelPrefix(name)) })
-		if err != nil || !labelled && !other.installed() {
+	keys := slices.Collect(maps.Keys(labels))
+	for _, t := range m.targets(registry.ScopeUser, labels) {
+		labelled := slices.ContainsFunc(keys, func(label string) bool { return strings.HasPrefix(label, labelPrefix(t.name)) })
+		if !labelled && (gone[t.label] || !t.installed()) {
 			continue
 		}
-		other.everyShell = true
-		parts, _ := other.plan()
-		for _, p := range parts {
-			if p.shared {
-				needed[p.file], by = true, append(by, name)
+		t.everyShell = true
+		edits, _ := t.plan()
+		for _, e := range edits {
+			if e.shared {
+				needed[e.file], by = true, append(by, t.name)
 			}
 		}
 	}

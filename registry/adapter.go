@@ -70,13 +70,6 @@ type Model struct {
 	Settings []string `toml:"settings,omitempty" json:"settings,omitempty"` // variables it reads at start
 }
 
-// The formats of session logs.
-const (
-	LogClaude  = "claude"
-	LogCodex   = "codex"
-	LogCopilot = "copilot"
-)
-
 // Skills says where a harness looks for skills.
 type Skills struct {
 	Project string `toml:"project,omitempty" json:"project,omitempty"`
@@ -107,8 +100,8 @@ type Context struct {
 	Header  string `toml:"header,omitempty" json:"header,omitempty"`
 
 	// AppendFile and AppendText are flags that add a file, or text, to its
-	// system prompt. AppendHides is an entry like those of Loads, which it
-	// stops reading when given such a flag.
+	// system prompt; one flag may be both. AppendHides is an entry like those of
+	// Loads, which it stops reading when given such a flag.
 	AppendFile  string `toml:"append_file,omitempty" json:"append_file,omitempty"`
 	AppendText  string `toml:"append_text,omitempty" json:"append_text,omitempty"`
 	AppendHides string `toml:"append_hides,omitempty" json:"append_hides,omitempty"`

@@ -187,7 +187,7 @@ var builtin = []Adapter{
 		Command:     "codex",
 		Config:      []string{"$CODEX_HOME", "~/.codex"},
 		Signs:       []string{".codex", "AGENTS.md"},
-		Model:       Model{Log: LogCodex, Flags: []string{"--model", "-m"}, Settings: []string{"OPENAI_MODEL"}},
+		Model:       Model{Log: "codex", Flags: []string{"--model", "-m"}, Settings: []string{"OPENAI_MODEL"}},
 		Skills:      Skills{Project: ".agents/skills", User: "~/.agents/skills", Shared: true},
 		Context: Context{
 			Loads:   []string{"AGENTS.override.md|AGENTS.md", "{config}/AGENTS.override.md|{config}/AGENTS.md"},
@@ -248,7 +248,7 @@ var builtin = []Adapter{
 		Command:     "claude",
 		Config:      []string{"$CLAUDE_CONFIG_DIR", "~/.claude"},
 		Signs:       []string{"CLAUDE.md", ".claude"},
-		Model:       Model{Log: LogClaude, Flags: []string{"--model"}, Settings: []string{"ANTHROPIC_MODEL"}},
+		Model:       Model{Log: "claude", Flags: []string{"--model"}, Settings: []string{"ANTHROPIC_MODEL"}},
 		Skills:      Skills{Project: ".claude/skills", User: "{config}/skills"},
 		Context: Context{
 			Loads: []string{
@@ -276,7 +276,8 @@ var builtin = []Adapter{
 				"AGENTS.override.md|AGENTS.md|CLAUDE.md", "{config}/AGENTS.override.md|{config}/AGENTS.md|{config}/CLAUDE.md", ".pi/APPEND_SYSTEM.md|{config}/APPEND_SYSTEM.md",
 			},
 			Project: "AGENTS.md", User: "{config}/AGENTS.md",
-			Parents: true, AppendFile: "--append-system-prompt", AppendHides: ".pi/APPEND_SYSTEM.md|{config}/APPEND_SYSTEM.md",
+			Parents: true, AppendFile: "--append-system-prompt", AppendText: "--append-system-prompt",
+			AppendHides: ".pi/APPEND_SYSTEM.md|{config}/APPEND_SYSTEM.md",
 		},
 	},
 	{
@@ -480,7 +481,7 @@ var builtin = []Adapter{
 		Command:     "copilot",
 		Config:      []string{"$COPILOT_HOME", "~/.copilot"},
 		Signs:       []string{".github/copilot-instructions.md", ".github/agents"},
-		Model:       Model{Log: LogCopilot, Flags: []string{"--model"}, Settings: []string{"COPILOT_MODEL"}},
+		Model:       Model{Log: "copilot", Flags: []string{"--model"}, Settings: []string{"COPILOT_MODEL"}},
 		Skills:      Skills{Project: ".agents/skills", User: "{config}/skills", Shared: true, SharedUnless: "COPILOT_HOME"},
 		Context: Context{
 			Loads: []string{

@@ -49,11 +49,7 @@ type Evidence struct {
 	Session string `json:"-"`
 }
 
-// Two of the reasons for which evidence is ignored.
-const (
-	Stale    = "stale: the harness's process is not an ancestor, and a terminal is attached"
-	Scrubbed = "scrubbed"
-)
+const staleReason = "stale: the harness's process is not an ancestor, and a terminal is attached"
 
 // Detect asks the built-in registry about an environment alone.
 func Detect(lookup Lookup) Detection {
@@ -84,7 +80,7 @@ func (s *survey) decide() (Basis, string) {
 	switch {
 	case s.pinned != "":
 		return ByPin, s.pinned
-	case s.stamped != "" && !s.shows(s.stamped) && !s.anyNew():
+	case s.stamped != "" && s.stampHolds():
 		return ByStamp, s.stamped
 	case s.declared != "" && !s.shows(s.declared):
 		return ByDeclaration, s.declared

@@ -3,8 +3,6 @@ package registry
 import (
 	"slices"
 	"strings"
-
-	"github.com/agentid/agentid/internal/ancestry"
 )
 
 // A Process is one ancestor of the process being asked about.
@@ -13,42 +11,6 @@ type Process struct {
 	Start uint64   // in the system's own unit; tells a reused PID from its first user
 	Name  string   // the executable's name as the system reports it
 	Args  []string // its command line, if that can be read
-}
-
-// Ancestry is a line of parent processes. The zero value means "unknown".
-type Ancestry struct {
-	Processes []Process // nearest first
-
-	// Complete is set if the line was followed to its end, so that a process
-	// missing from it is known not to be an ancestor.
-	Complete bool
-}
-
-// ReadAncestry reads the process pid, usually os.Getppid(), and its ancestors,
-// 64 at most. It works on Linux, macOS and Windows, and returns as much as the
-// system lets it see.
-//
-// It stops at a process that has one of the names in until, if any are given;
-// see [Registry.Marked].
-func ReadAncestry(pid int, until ...string) Ancestry {
-	line, complete := ancestry.Walk(pid, func(p ancestry.Process) bool {
-		return len(until) > 0 && (*Process)(&p).Is(until...)
-	})
-	a := Ancestry{make([]Process, len(line)), complete}
-	for i, p := range line {
-		a.Processes[i] = Process(p)
-	}
-	return a
-}
-
-// nearest returns the index of the first process with one of the names, or -1.
-func (a *Ancestry) nearest(names []string) int {
-	for i := range a.Processes {
-		if a.Processes[i].Is(names...) {
-			return i
-		}
-	}
-	return -1
 }
 
 // Is reports whether one of the names is exactly that of p's executable or, if

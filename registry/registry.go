@@ -9,7 +9,8 @@
 //
 // The environment alone cannot order nested harnesses, or tell that markers
 // were left over in a person's tmux. To get those right as well, describe the
-// process in a [Host] and call [Registry.Detect].
+// process in a [Host] and call [Registry.Detect]. Package stamp does that in one
+// call, and adds the model and the user's adapters.
 //
 // The package reads no process globals, and imports no command-line or
 // configuration library.
@@ -18,19 +19,8 @@ package registry
 import (
 	"slices"
 
-	"github.com/agentid/agentid/internal/record"
+	"github.com/agentid/agentid/internal/envvar"
 )
-
-// The variables by which an identity is declared, rather than detected.
-const (
-	HarnessVar = "AGENTS_HARNESS"
-	AgentVar   = "AGENT"
-	AIAgentVar = "AI_AGENT"
-)
-
-// ShellVar is set by the shell route to what it last saw of the markers, so
-// that child shells need not run agentid again.
-const ShellVar = "AGENTID_SHELL"
 
 // A Registry is an ordered set of adapters. It is immutable, and safe for
 // concurrent use.
@@ -74,24 +64,11 @@ func (r *Registry) With(adapters ...Adapter) (*Registry, error) {
 	return next, nil
 }
 
-// Marked returns the process names of the harnesses that an environment shows
-// strongly. Nothing beyond the nearest of those can be driving, so a caller that
-// does not need [Detection.Chain] whole can stop reading ancestors there.
-func (r *Registry) Marked(lookup Lookup) (names []string) {
-	h := Host{Lookup: lookup}
-	for i := range r.adapters {
-		if a := &r.adapters[i]; firstHolding(a.Strong, &h) != nil {
-			names = append(names, a.Processes...)
-		}
-	}
-	return names
-}
-
 // Vars lists the variables that detection reads, for tests that must not
 // depend on who runs them: with all of these unset, none shows an agent. HOME,
 // PATH, SHELL and USER are never listed.
 func (r *Registry) Vars() []string {
-	vars := []string{HarnessVar, AIAgentVar, AgentVar, record.Var, ShellVar}
+	vars := []string{envvar.Harness, envvar.AIAgent, envvar.Agent, envvar.Stamp, envvar.Shell}
 	for i := range r.adapters {
 		for _, name := range r.adapters[i].Vars() {
 			if !slices.Contains(vars, name) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentid/agentid/internal/paths"
 	"github.com/agentid/agentid/internal/testkit"
 	"github.com/agentid/agentid/registry"
 )
@@ -100,8 +101,8 @@ func TestConditions(t *testing.T) {
 	}
 
 	deep := registry.Condition{Type: registry.NoTTY}
-	for depth := 1; depth <= registry.MaxDepth+1; depth++ {
-		if err := deep.Validate(); (err != nil) != (depth > registry.MaxDepth) {
+	for depth := 1; depth <= 33; depth++ {
+		if err := deep.Validate(); (err != nil) != (depth > 32) {
 			t.Errorf("depth %d: %v", depth, err)
 		}
 		deep = registry.Condition{Type: registry.AnyOf, Conditions: list{deep}}
@@ -115,7 +116,7 @@ func TestSkillsPath(t *testing.T) {
 	if got, _ := claude.SkillsPath(registry.ScopeUser, moved); got != filepath.Join(home, "c", "skills") {
 		t.Errorf("got %s", got)
 	}
-	if _, err := claude.SkillsPath(registry.ScopeUser, testkit.Home("relative")); !errors.Is(err, registry.ErrNoHome) {
+	if _, err := claude.SkillsPath(registry.ScopeUser, testkit.Home("relative")); !errors.Is(err, paths.ErrNoHome) {
 		t.Errorf("with a relative home: %v", err)
 	}
 	eve, _ := registry.Builtin().Find("eve")

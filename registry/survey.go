@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/record"
 )
 
@@ -17,7 +18,6 @@ type survey struct {
 
 	strong, weak []match  // innermost first
 	stale        []string // harnesses whose markers were left over
-	outer        []string // those that show only as a process beyond a marked harness
 
 	// The harness that each of the declaring variables names.
 	pinned, declared, stamped, agent string
@@ -34,7 +34,7 @@ type match struct {
 }
 
 func (r *Registry) survey(h Host) *survey {
-	s := &survey{registry: r, host: h, stamp: record.Parse(h.Lookup.Get(record.Var))}
+	s := &survey{registry: r, host: h, stamp: record.Parse(h.Lookup.Get(envvar.Stamp))}
 	if !s.stamp.Empty() {
 		s.host.Lookup = func(name string) (string, bool) {
 			value, ok := h.Lookup(name)
@@ -49,36 +49,19 @@ func (r *Registry) survey(h Host) *survey {
 	s.readAIAgent()
 	s.readAgent()
 	// Unsetting AGENTS_HARNESS is how a person takes a stamp back.
-	if id := s.stamp.Harness; id != "" && h.Lookup.Get(HarnessVar) != "" && s.note(ByStamp, id, record.Var, "") {
+	if id := s.stamp.Harness; id != "" && h.Lookup.Get(envvar.Harness) != "" && s.note(ByStamp, id, envvar.Stamp, "") {
 		s.stamped = id
 	}
 	s.order(s.strong)
 	s.order(s.weak)
-	s.findOuter()
 	return s
-}
-
-// findOuter notes the harnesses that must play no part in the decision, because
-// a caller need not read ancestors as far as theirs; see [Registry.Marked].
-func (s *survey) findOuter() {
-	if len(s.strong) < 2 {
-		return
-	}
-	nearest := ^uint(0)
-	for _, m := range s.strong {
-		if s.marked(m.adapter) {
-			nearest = min(nearest, m.distance)
-		} else if m.distance > nearest && m.distance != ^uint(0) {
-			s.outer = append(s.outer, m.adapter.ID)
-		}
-	}
 }
 
 // note adds evidence for a harness, and reports whether it counts.
 func (s *survey) note(kind Basis, harness, signal, session string) bool {
 	e := Evidence{Kind: kind, Harness: harness, Signal: signal, Session: session}
 	if slices.Contains(s.stale, harness) {
-		e.Ignored = Stale
+		e.Ignored = staleReason
 	}
 	if s.evidence == nil {
 		s.evidence = make([]Evidence, 0, 3)
@@ -103,7 +86,7 @@ func (s *survey) readMarkers() {
 			}
 		}
 		if s.stamp.Has(record.Hid(a.ID)) && !s.marked(a) {
-			s.evidence = append(s.evidence, Evidence{Kind: kind, Harness: a.ID, Signal: c.String(), Ignored: Scrubbed})
+			s.evidence = append(s.evidence, Evidence{Kind: kind, Harness: a.ID, Signal: c.String(), Ignored: record.Scrubbed})
 			continue
 		}
 		if s.isStale(a) {
@@ -140,33 +123,33 @@ func (s *survey) isStale(a *Adapter) bool {
 }
 
 func (s *survey) readPin() {
-	value := s.host.Lookup.Get(HarnessVar)
+	value := s.host.Lookup.Get(envvar.Harness)
 	switch a := s.registry.named(value); {
 	case value == "":
 	case s.host.Force:
-		s.ignore(ByPin, HarnessVar, "overridden by force")
+		s.ignore(ByPin, envvar.Harness, "overridden by force")
 	case a == nil:
-		s.ignore(ByPin, HarnessVar, "names no known harness")
+		s.ignore(ByPin, envvar.Harness, "names no known harness")
 	default:
 		s.pinned = a.ID
-		s.evidence = append(s.evidence, Evidence{Kind: ByPin, Harness: a.ID, Signal: HarnessVar})
+		s.evidence = append(s.evidence, Evidence{Kind: ByPin, Harness: a.ID, Signal: envvar.Harness})
 	}
 }
 
 func (s *survey) readAIAgent() {
-	switch value := s.host.Lookup.Get(AIAgentVar); {
+	switch value := s.host.Lookup.Get(envvar.AIAgent); {
 	case value == "":
 	case !truthy(value):
-		s.ignore(ByDeclaration, AIAgentVar, "blank, or a word for false")
+		s.ignore(ByDeclaration, envvar.AIAgent, "blank, or a word for false")
 	case isWord(value, "1", "true", "yes", "on"):
-		s.unnamed = s.note(ByUnnamed, "", AIAgentVar, "")
+		s.unnamed = s.note(ByUnnamed, "", envvar.AIAgent, "")
 	default:
 		name := strings.TrimSpace(value)
 		a, version := s.registry.parseDeclaration(name)
 		if a != nil {
 			name = a.ID
 		}
-		if s.note(ByDeclaration, name, AIAgentVar, "") {
+		if s.note(ByDeclaration, name, envvar.AIAgent, "") {
 			s.declared, s.declaredVersion = name, version
 		}
 	}
@@ -175,33 +158,40 @@ func (s *survey) readAIAgent() {
 // readAgent takes no prefix for a name, as readAIAgent does: build farms put
 // labels such as "pi-runner-2" in AGENT.
 func (s *survey) readAgent() {
-	value := s.host.Lookup.Get(AgentVar)
+	value := s.host.Lookup.Get(envvar.Agent)
 	name, _, _ := strings.Cut(value, "@")
 	switch a := s.registry.named(name); {
 	case value == "":
 	case a != nil:
-		if s.note(ByAgent, a.ID, AgentVar, "") {
+		if s.note(ByAgent, a.ID, envvar.Agent, "") {
 			s.agent = a.ID
 		}
 	case !isWord(value, "1", "true"):
-		s.ignore(ByAgent, AgentVar, "names no known harness")
+		s.ignore(ByAgent, envvar.Agent, "names no known harness")
 	case len(s.stale) > 0:
-		s.ignore(ByUnnamed, AgentVar, "may have come with the stale markers")
+		s.ignore(ByUnnamed, envvar.Agent, "may have come with the stale markers")
 	default:
-		s.unnamed = s.note(ByUnnamed, "", AgentVar, "")
+		s.unnamed = s.note(ByUnnamed, "", envvar.Agent, "")
 	}
 }
 
 // shows reports whether a harness's own markers are present.
 func (s *survey) shows(id string) bool {
 	is := func(m match) bool { return m.adapter.ID == id }
-	return slices.ContainsFunc(s.strong, is) && !slices.Contains(s.outer, id) || slices.ContainsFunc(s.weak, is)
+	return slices.ContainsFunc(s.strong, is) || slices.ContainsFunc(s.weak, is)
+}
+
+// stampHolds reports whether the stamp is a declaration: its harness shows by no
+// more than an outer process, and no other has appeared since.
+func (s *survey) stampHolds() bool {
+	i := slices.IndexFunc(s.strong, func(m match) bool { return m.adapter.ID == s.stamped })
+	outerProcess := i > 0 && !s.marked(s.strong[i].adapter)
+	return (outerProcess || !s.shows(s.stamped)) && !s.anyNew()
 }
 
 // anyNew reports whether a harness has appeared since the stamp was written.
 func (s *survey) anyNew() bool {
 	return slices.ContainsFunc(s.evidence, func(e Evidence) bool {
-		outer := e.Kind == ByStrong && slices.Contains(s.outer, e.Harness)
-		return e.Ignored == "" && e.Harness != "" && e.Kind != ByStamp && !outer && !s.stamp.Has(record.Saw(e.Harness, e.Session))
+		return e.Ignored == "" && e.Harness != "" && e.Kind != ByStamp && !s.stamp.Has(record.Saw(e.Harness, e.Session))
 	})
 }

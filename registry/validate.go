@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// MaxDepth is how deeply conditions may nest.
-const MaxDepth = 32
+// maxDepth is how deeply conditions may nest.
+const maxDepth = 32
 
 // A FieldError says what is wrong with an adapter or a condition.
 type FieldError struct {
@@ -33,8 +33,8 @@ func (c *Condition) Validate() error {
 }
 
 func (c *Condition) prepare(depth int) *FieldError {
-	if depth > MaxDepth {
-		return badField(string(c.Type), "conditions nest deeper than the limit of %d", MaxDepth)
+	if depth > maxDepth {
+		return badField(string(c.Type), "conditions nest deeper than the limit of %d", maxDepth)
 	}
 	var needs, allows string
 	switch c.Type {
@@ -103,9 +103,6 @@ func (a *Adapter) firstFault() *FieldError {
 	}
 	if !slices.Contains([]Verification{"", Ran, Captured, Vendor, Reported}, a.Verified) {
 		return badField(string(a.Verified), "unknown verification %q: use ran, captured, vendor or reported", a.Verified)
-	}
-	if !slices.Contains([]string{"", LogClaude, LogCodex, LogCopilot}, a.Model.Log) {
-		return badField(a.Model.Log, "unknown log format %q: use claude, codex or copilot", a.Model.Log)
 	}
 	if !slices.Contains([]Includes{"", IncludesAny, IncludesLocal}, a.Context.Includes) {
 		return badField("includes", "unknown reach of includes %q: use any or local", a.Context.Includes)

@@ -2,10 +2,10 @@ package stamp
 
 import (
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/shells"
 )
 
@@ -20,22 +20,15 @@ func NewEnv(entries []string) Env {
 	for _, entry := range slices.Backward(entries) {
 		// Windows has names that start with "=".
 		if i := strings.IndexByte(entry[min(1, len(entry)):], '=') + 1; i > 0 {
-			env[key(entry[:i])] = entry[i+1:]
+			env[envvar.Key(entry[:i])] = entry[i+1:]
 		}
 	}
 	return env
 }
 
-func key(name string) string {
-	if runtime.GOOS == "windows" {
-		return strings.ToUpper(name)
-	}
-	return name
-}
-
 // Lookup is like os.LookupEnv.
 func (e Env) Lookup(name string) (string, bool) {
-	value, ok := e[key(name)]
+	value, ok := e[envvar.Key(name)]
 	return value, ok
 }
 
@@ -44,9 +37,9 @@ func (e Env) With(changes []shells.Change) Env {
 	next := e.clone()
 	for _, c := range changes {
 		if c.Unset {
-			delete(next, key(c.Name))
+			delete(next, envvar.Key(c.Name))
 		} else {
-			next[key(c.Name)] = c.Value
+			next[envvar.Key(c.Name)] = c.Value
 		}
 	}
 	return next
@@ -89,7 +82,7 @@ func rank(c shells.Change) int {
 		return -1
 	case i >= 0:
 		return i
-	case c.Name == RecordVar:
+	case c.Name == envvar.Stamp:
 		return len(identityVars) + 1
 	}
 	return len(identityVars)

@@ -2,6 +2,8 @@ package stamp_test
 
 import (
 	"fmt"
+	"log"
+	"os/exec"
 
 	"github.com/agentid/agentid/stamp"
 )
@@ -12,4 +14,23 @@ func ExampleResolve() {
 	stamped := result.Env()
 	fmt.Println(stamped["AGENTS_HARNESS"], stamped["AGENTS_MODEL"], result.ModelSource, result.Pins)
 	// Output: pi qwen3 live [AGENT]
+}
+
+func ExampleCurrent() {
+	id, err := stamp.Current()
+	if err != nil {
+		log.Print(err) // an adapter file is broken; id is the answer without it
+	}
+	if id.Agent {
+		fmt.Println(id.Harness, id.Model, id.Session)
+	}
+}
+
+func ExampleEnviron() {
+	env, err := stamp.Environ()
+	if err != nil {
+		log.Fatal(err)
+	}
+	cmd := exec.Command("git", "commit")
+	cmd.Env = env
 }

@@ -8,14 +8,22 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentid/agentid/internal/envvar"
+	"github.com/agentid/agentid/internal/layer"
 	"github.com/agentid/agentid/stamp"
 )
 
 type vars = map[string]string
 
-func apply(env stamp.Env, layers ...stamp.Layer) (stamp.Env, []error) {
-	result, _ := stamp.Resolve(stamp.Request{Env: env, Layers: func() []stamp.Layer { return layers }})
-	return result.Env(), result.Skipped
+func apply(env stamp.Env, layers ...layer.Layer) (stamp.Env, []error) {
+	result, _ := stamp.ResolveWith(stamp.Request{Env: env}, layers...)
+	var errs []error
+	for _, l := range result.Layers {
+		if l.Err != nil {
+			errs = append(errs, l.Err)
+		}
+	}
+	return result.Env(), errs
 }
 
 func TestExpansion(t *testing.T) {
@@ -32,8 +40,8 @@ func TestExpansion(t *testing.T) {
 		for range 3 {
 			var errs []error
 			env, errs = apply(env,
-				stamp.Layer{Table: stamp.Table{Env: vars{"EARLIER": "early"}}},
-				stamp.Layer{Table: stamp.Table{Env: vars{"SIBLING": "sibling", "PIN": "loses"}, Override: vars{"V": text}}})
+				layer.Layer{Table: layer.Table{Env: vars{"EARLIER": "early"}}},
+				layer.Layer{Table: layer.Table{Env: vars{"SIBLING": "sibling", "PIN": "loses"}, Override: vars{"V": text}}})
 			if env["V"] != want || errs != nil {
 				t.Errorf("%s: got %q, want %q (%v)", text, env["V"], want, errs)
 			}
@@ -60,19 +68,19 @@ func TestBrokenLayerIsSkippedWhole(t *testing.T) {
 		"keeps AGENTID_STAMP":             {"AGENTID_STAMP": "SECRET"},
 	} {
 		table["GOOD"] = "1"
-		env, errs := apply(stamp.Env{"CODEX_CI": "1", "KEEP": "1"}, stamp.Layer{File: "f", Table: stamp.Table{Unset: []string{"KEEP"}, Env: table}})
+		env, errs := apply(stamp.Env{"CODEX_CI": "1", "KEEP": "1"}, layer.Layer{File: "f", Table: layer.Table{Unset: []string{"KEEP"}, Env: table}})
 		if len(errs) != 1 || !strings.Contains(errs[0].Error(), want) || strings.Contains(errs[0].Error(), "SECRET") {
 			t.Errorf("want %q, got %v", want, errs)
 		}
-		if env["GOOD"] != "" || env["KEEP"] == "" || env[stamp.HarnessVar] != "codex" {
+		if env["GOOD"] != "" || env["KEEP"] == "" || env[envvar.Harness] != "codex" {
 			t.Errorf("%s: got %v", want, env)
 		}
 	}
 }
 
 func TestChangingProject(t *testing.T) {
-	project := func(name string) stamp.Layer {
-		return stamp.Layer{File: filepath.Join(dir(name), ".agents", "env.toml"), Project: dir(name), Table: stamp.Table{
+	project := func(name string) layer.Layer {
+		return layer.Layer{File: filepath.Join(dir(name), ".agents", "env.toml"), Project: dir(name), Table: layer.Table{
 			Path: []string{"bin"}, Env: vars{name: "SECRET"}, Override: vars{"OPTS": "${OPTS} -" + name},
 		}}
 	}
@@ -84,7 +92,7 @@ func TestChangingProject(t *testing.T) {
 	if want := filepath.Join(dir("ONE"), ".agents", "bin") + string(os.PathListSeparator) + dir("bin"); env["PATH"] != want || env["OPTS"] != "-mine -ONE" {
 		t.Errorf("after 100 runs: %v", env)
 	}
-	if record := env[stamp.RecordVar]; strings.Contains(record, "SECRET") || strings.Contains(record, "mine") || strings.Contains(record, "bin") {
+	if record := env[envvar.Stamp]; strings.Contains(record, "SECRET") || strings.Contains(record, "mine") || strings.Contains(record, "bin") {
 		t.Errorf("the record holds a value: %s", record)
 	}
 	env, _ = apply(env, project("TWO"))
@@ -98,9 +106,8 @@ func TestChangingProject(t *testing.T) {
 
 func TestNamesKeepTheirSpelling(t *testing.T) {
 	entries := []string{"CODEX_CI=1", "TF_VAR_region=a", "TF_VAR_old=b"}
-	result, _ := stamp.Resolve(stamp.Request{Env: stamp.NewEnv(entries), Layers: func() []stamp.Layer {
-		return []stamp.Layer{{Table: stamp.Table{Unset: []string{"TF_VAR_old"}, Env: vars{"TF_VAR_zone": "c"}}}}
-	}})
+	result, _ := stamp.ResolveWith(stamp.Request{Env: stamp.NewEnv(entries)},
+		layer.Layer{Table: layer.Table{Unset: []string{"TF_VAR_old"}, Env: vars{"TF_VAR_zone": "c"}}})
 	got := slices.DeleteFunc(result.Apply(entries), func(entry string) bool { return !strings.HasPrefix(entry, "TF_") })
 	if !slices.Equal(got, []string{"TF_VAR_region=a", "TF_VAR_zone=c"}) {
 		t.Errorf("got %q", got)
@@ -122,12 +129,12 @@ func TestPathIsTakenBack(t *testing.T) {
 		{"abcd", "", "dxb", "dxb", "bd"},
 		{"abcd", "y", "x", "yx", "yx"}, // never no PATH at all
 	} {
-		layer := stamp.Layer{Table: stamp.Table{Path: filepath.SplitList(path(c.first))}}
+		l := layer.Layer{Table: layer.Table{Path: filepath.SplitList(path(c.first))}}
 		if c.override != "" {
-			layer.Override = vars{"PATH": path(c.override)}
+			l.Override = vars{"PATH": path(c.override)}
 		}
-		once, _ := apply(stamp.Env{"CODEX_CI": "1", "PATH": path(c.start)}, layer)
-		twice, _ := apply(once, layer)
+		once, _ := apply(stamp.Env{"CODEX_CI": "1", "PATH": path(c.start)}, l)
+		twice, _ := apply(once, l)
 		if left, _ := apply(twice); once["PATH"] != path(c.applied) || !maps.Equal(once, twice) || left["PATH"] != path(c.left) {
 			t.Errorf("%+v: once %v, twice %v, then %v", c, once, twice, left)
 		}
@@ -138,9 +145,9 @@ func FuzzExpansion(f *testing.F) {
 	f.Add("${B:-${A}}$$", "${A}x", "1:junk")
 	f.Add("${A}${A}", "${PIN}", "1:AAAAAAAA:A.AAAAAAAA.9.9::codex")
 	f.Fuzz(func(t *testing.T, a, b, record string) {
-		layer := stamp.Layer{Table: stamp.Table{Override: vars{"A": a}, Env: vars{"B": b}}}
-		once, errs := apply(stamp.Env{"CODEX_CI": "1", "A": "old", "PIN": "p", stamp.RecordVar: record}, layer)
-		if twice, _ := apply(once, layer); !maps.Equal(once, twice) {
+		l := layer.Layer{Table: layer.Table{Override: vars{"A": a}, Env: vars{"B": b}}}
+		once, errs := apply(stamp.Env{"CODEX_CI": "1", "A": "old", "PIN": "p", envvar.Stamp: record}, l)
+		if twice, _ := apply(once, l); !maps.Equal(once, twice) {
 			t.Errorf("once %q, twice %q", once, twice)
 		}
 		if errs == nil && !strings.Contains(a, "$") && once["A"] != a {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentid/agentid/internal/envvar"
+	"github.com/agentid/agentid/internal/paths"
 	"github.com/agentid/agentid/internal/record"
 	"github.com/agentid/agentid/internal/sessionlog"
 	"github.com/agentid/agentid/internal/state"
@@ -38,8 +40,8 @@ func findModel(req *Request, d *registry.Detection, env registry.Lookup, old *re
 		case FromLive:
 			model = env.Get(a.Model.Live...)
 		case FromHook:
-			if req.HookHarness == d.Harness {
-				model = req.HookModel
+			if req.Plugin.Harness == d.Harness {
+				model = req.Plugin.Model
 			} else if a.ID != "" && !req.Scrub {
 				model = recordedModel(d, env)
 			}
@@ -51,7 +53,7 @@ func findModel(req *Request, d *registry.Detection, env registry.Lookup, old *re
 			model = env.Get(a.Model.Settings...)
 		}
 		if model == "" && old.ModelSource == string(source) && stillStands(req, d, old) {
-			model = req.Env[ModelVar]
+			model = req.Env[envvar.Model]
 		}
 		if strings.TrimSpace(model) != "" && shells.CheckValue(model) == nil {
 			return model, source
@@ -64,7 +66,7 @@ func findModel(req *Request, d *registry.Detection, env registry.Lookup, old *re
 // of reach: the stamp was forwarded into a container, or a plugin of this same
 // session wrote it.
 func stillStands(req *Request, d *registry.Detection, old *record.Record) bool {
-	if !old.Owns(ModelVar, req.Env[ModelVar]) {
+	if !old.Owns(envvar.Model, req.Env[envvar.Model]) {
 		return false
 	}
 	sameSession := func(e registry.Evidence) bool {
@@ -91,7 +93,7 @@ func loggedModel(a *registry.Adapter, d *registry.Detection, env registry.Lookup
 	if a.Model.Log == "" {
 		return ""
 	}
-	config, err := env.Path(a.Config...)
+	config, err := paths.Expand(env, a.Config...)
 	if err != nil {
 		return ""
 	}

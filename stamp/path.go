@@ -1,32 +1,16 @@
 package stamp
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/agentid/agentid/internal/paths"
 	"github.com/agentid/agentid/internal/record"
 )
 
-// PATH is owned an entry at a time, since everyone adds to it.
-const pathVar = "PATH"
-
-func joinPath(dirs []string) string { return strings.Join(dirs, string(os.PathListSeparator)) }
-
-// unique keeps the first of each folder.
-func unique(dirs []string) []string {
-	seen := make(map[string]bool, len(dirs))
-	return slices.DeleteFunc(dirs, func(dir string) bool {
-		repeated := seen[dir]
-		seen[dir] = true
-		return repeated
-	})
-}
-
 // pathMarks records which folders a run added to PATH, and which it moved.
 func pathMarks(before, after string) (marks []record.Mark) {
-	was, now := unique(filepath.SplitList(before)), filepath.SplitList(after)
+	was, now := paths.Unique(filepath.SplitList(before)), filepath.SplitList(after)
 	was = slices.DeleteFunc(was, func(dir string) bool { return !slices.Contains(now, dir) })
 	if len(was) == 0 && before != "" {
 		return nil // it was replaced whole, and taking that back would leave no PATH
@@ -65,5 +49,5 @@ func takeBackPath(path string, old *record.Record) (inherited string, changed bo
 			moved = slices.Delete(moved, j, j+1)
 		}
 	}
-	return joinPath(append(moved, kept...)), true // any whose neighbour is gone stay in front
+	return paths.JoinList(append(moved, kept...)), true // any whose neighbour is gone stay in front
 }

@@ -1,8 +1,7 @@
 package stamp
 
 import (
-	"slices"
-
+	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/record"
 )
 
@@ -30,9 +29,9 @@ func newDraft(env Env, old *record.Record) *draft {
 
 // Unstamped returns the environment without the values that agentid wrote.
 func (e Env) Unstamped() Env {
-	old := record.Parse(e[RecordVar])
+	old := record.Parse(e[envvar.Stamp])
 	env := takeBack(e, &old).clone()
-	delete(env, RecordVar)
+	delete(env, envvar.Stamp)
 	return env
 }
 
@@ -55,8 +54,8 @@ func takeBack(env Env, old *record.Record) Env {
 			inherited[o.Name] = holders[o.Holder][o.Offset : o.Offset+o.Length]
 		}
 	}
-	if path, changed := takeBackPath(env[pathVar], old); changed {
-		inherited[pathVar] = path
+	if path, changed := takeBackPath(env[envvar.Path], old); changed {
+		inherited[envvar.Path] = path
 	}
 	return inherited
 }
@@ -79,17 +78,6 @@ func (d *draft) setIdentity(name, value string, overwrite bool) {
 	}
 	if d.ours[name] && value == "" {
 		d.unset(name)
-	}
-}
-
-// setFromLayer is set for a layer's variable. A pin that has the value already
-// is left as the user's, so that it outlives the layer.
-func (d *draft) setFromLayer(name, value string, overwrite bool) {
-	switch {
-	case slices.Contains(identityVars[:], name):
-		d.setIdentity(name, value, overwrite)
-	case !d.pinned(name) || d.env[name] != value:
-		d.set(name, value, overwrite)
 	}
 }
 

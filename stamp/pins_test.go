@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentid/agentid/internal/envvar"
+	"github.com/agentid/agentid/internal/layer"
 	"github.com/agentid/agentid/internal/testkit"
 	"github.com/agentid/agentid/registry"
 	"github.com/agentid/agentid/stamp"
@@ -49,7 +51,7 @@ func play(t *testing.T, story string) (stamp.Env, stamp.Result) {
 
 func identity(env stamp.Env) string {
 	var values []string
-	for _, name := range []string{stamp.HarnessVar, stamp.VendorVar, stamp.AgentVar, stamp.ModelVar} {
+	for _, name := range []string{envvar.Harness, envvar.Vendor, envvar.Agent, envvar.Model} {
 		value, set := env[name]
 		if !set {
 			value = "-"
@@ -106,7 +108,7 @@ func TestPins(t *testing.T) {
 		if got := identity(env); got != c[1] {
 			t.Errorf("%s:\n got %s\nwant %s", c[0], got, c[1])
 		}
-		if !result.Agent && env[stamp.RecordVar] != "" && !strings.Contains(c[0], "aider") {
+		if !result.Agent && env[envvar.Stamp] != "" && !strings.Contains(c[0], "aider") {
 			t.Errorf("%s: the record was left", c[0])
 		}
 	}
@@ -144,9 +146,9 @@ func (g generator) env() stamp.Env {
 
 func dir(name string) string { return filepath.Join(os.TempDir(), name) }
 
-func (g generator) layers() (layers []stamp.Layer) {
+func (g generator) layers() (layers []layer.Layer) {
 	for range g.IntN(4) {
-		t := stamp.Table{Env: map[string]string{}, Override: map[string]string{}}
+		t := layer.Table{Env: map[string]string{}, Override: map[string]string{}}
 		for range g.IntN(4) {
 			value := g.pick("", "x", "${AGENTS_MODEL}") + g.pick("", "${"+g.name()+"}", "${"+g.name()+":-none}")
 			switch g.IntN(6) {
@@ -162,7 +164,7 @@ func (g generator) layers() (layers []stamp.Layer) {
 				t.Env[g.name()] = value
 			}
 		}
-		layers = append(layers, stamp.Layer{File: dir("env.toml"), Table: t})
+		layers = append(layers, layer.Layer{File: dir("env.toml"), Table: t})
 	}
 	return layers
 }
@@ -171,7 +173,7 @@ func TestProperties(t *testing.T) {
 	for seed := range uint64(20000) {
 		g := generator{rand.New(rand.NewPCG(seed, 0))}
 		layers := g.layers()
-		req := stamp.Request{Env: g.env(), NoTerminal: g.IntN(2) == 0, Layers: func() []stamp.Layer { return layers }}
+		req := stamp.Request{Env: g.env(), NoTerminal: g.IntN(2) == 0}
 		if g.IntN(2) == 0 {
 			req.Ancestry.Processes = []registry.Process{{Name: g.pick("claude", "codex", "aider", "bash")}}
 		}
@@ -181,7 +183,7 @@ func TestProperties(t *testing.T) {
 		}
 		apply := func(env stamp.Env) stamp.Env {
 			req.Env = env
-			result, err := stamp.Resolve(req)
+			result, err := stamp.ResolveWith(req, layers...)
 			testkit.Check(t, err)
 			return result.Env()
 		}
@@ -194,11 +196,11 @@ func TestProperties(t *testing.T) {
 			fail("a second run gave %v (force: %v, harness: %q)", twice, req.Force, req.Harness)
 		}
 		for name, value := range start {
-			asked := slices.ContainsFunc(layers, func(l stamp.Layer) bool {
+			asked := slices.ContainsFunc(layers, func(l layer.Layer) bool {
 				_, overridden := l.Override[name]
 				return overridden || slices.Contains(l.Unset, name)
 			})
-			if value != "" && once[name] != value && !asked && !flagged && name != "PATH" && name != stamp.RecordVar {
+			if value != "" && once[name] != value && !asked && !flagged && name != "PATH" && name != envvar.Stamp {
 				fail("the pin %s changed", name)
 			}
 		}

@@ -5,17 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/record"
 	"github.com/agentid/agentid/registry"
 )
 
-// seal writes the record, by which the next run takes this one back.
-func (d *draft) seal(id *Identity) {
+// writeRecord writes the record, by which the next run takes this one back.
+func (d *draft) writeRecord(id *Identity) {
 	var r record.Record
 	if id.By != registry.ByPin { // a pin speaks for itself, until it is gone
 		r.Harness = id.Harness
 	}
-	if d.ours[ModelVar] && d.env[ModelVar] == id.Model {
+	if d.ours[envvar.Model] && d.env[envvar.Model] == id.Model {
 		r.ModelSource = string(id.ModelSource)
 	}
 	r.Origins = d.origins(id.Model)
@@ -28,18 +29,18 @@ func (d *draft) seal(id *Identity) {
 		}
 	}
 	for name := range d.ours {
-		if name != pathVar {
+		if name != envvar.Path {
 			marks = append(marks, record.Wrote(name, d.env[name]))
 		}
 	}
-	if d.ours[pathVar] {
-		marks = append(marks, pathMarks(d.inherited[pathVar], d.env[pathVar])...)
+	if d.ours[envvar.Path] {
+		marks = append(marks, pathMarks(d.inherited[envvar.Path], d.env[envvar.Path])...)
 	}
 	if len(d.ours) == 0 {
-		d.unset(RecordVar)
+		d.unset(envvar.Stamp)
 		return
 	}
-	d.set(RecordVar, r.Format(marks), true)
+	d.set(envvar.Stamp, r.Format(marks), true)
 }
 
 // origins finds the inherited values that this run both used and replaced, as
@@ -49,14 +50,14 @@ func (d *draft) origins(model string) (origins []record.Origin) {
 	var holders []string
 	for name, was := range d.inherited {
 		used := d.read[name] || was == model
-		if !used || was == "" || name == pathVar || d.pinned(name) || name == ModelVar && !d.read[name] {
+		if !used || was == "" || name == envvar.Path || d.pinned(name) || name == envvar.Model && !d.read[name] {
 			continue
 		}
 		if holders == nil {
 			holders = slices.Sorted(maps.Keys(d.ours))
 		}
 		for _, holder := range slices.Concat([]string{name}, holders) {
-			if at := strings.Index(d.env[holder], was); at >= 0 && holder != pathVar {
+			if at := strings.Index(d.env[holder], was); at >= 0 && holder != envvar.Path {
 				origins = append(origins, record.Origin{Name: name, Holder: record.Wrote(holder, d.env[holder]), Offset: at, Length: len(was)})
 				break
 			}
@@ -69,7 +70,7 @@ func (d *draft) origins(model string) (origins []record.Origin) {
 // hidden returns the marks that keep scrubbed harnesses hidden.
 func hidden(d *registry.Detection) (marks []record.Mark) {
 	for _, e := range d.Evidence {
-		if e.Ignored == registry.Scrubbed {
+		if e.Ignored == record.Scrubbed {
 			marks = append(marks, record.Hid(e.Harness))
 		}
 	}

@@ -3,6 +3,7 @@ package stamp
 import (
 	"slices"
 
+	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/record"
 	"github.com/agentid/agentid/registry"
 )
@@ -10,8 +11,8 @@ import (
 // scrub returns the request's environment as it would be with no agent there.
 func scrub(req *Request) Env {
 	env := req.Env.Unstamped()
-	delete(env, registry.ShellVar)
-	delete(env, registry.AIAgentVar)
+	delete(env, envvar.Shell)
+	delete(env, envvar.AIAgent)
 	if req.Force {
 		for _, name := range identityVars {
 			delete(env, name)
@@ -20,14 +21,14 @@ func scrub(req *Request) Env {
 
 	// Any other AGENT or AGENTS_HARNESS is somebody else's.
 	for _, e := range req.Registry.Detect(registry.Host{Lookup: env.Lookup}).Evidence {
-		if e.Ignored == "" && (e.Signal == AgentVar || e.Signal == HarnessVar) {
+		if e.Ignored == "" && (e.Signal == envvar.Agent || e.Signal == envvar.Harness) {
 			delete(env, e.Signal)
 		}
 	}
 	host := req.Host()
 	for _, a := range req.Registry.Adapters() {
 		for _, name := range markers(&a, &host) {
-			delete(env, key(name))
+			delete(env, envvar.Key(name))
 		}
 	}
 
@@ -40,7 +41,7 @@ func scrub(req *Request) Env {
 		}
 	}
 	if len(marks) > 0 {
-		env[RecordVar] = new(record.Record).Format(marks)
+		env[envvar.Stamp] = new(record.Record).Format(marks)
 	}
 	return env
 }

@@ -2,7 +2,7 @@
 # BASH_ENV points here. The braces keep it out of a script's "set -x".
 {
   # In a person's scripts, bash need not read past this line.
-  case "${AGENTID_BASH_ENV-}${AGENTID_CODEX_BASH_ENV-}${COPILOT_CLI_BINARY_VERSION-}{{ALWAYS}}{{DOUBTFUL}}" in '') return 0 ;; esac
+  case "${AGENTID_BASH_ENV-}${AGENTID_CODEX_BASH_ENV-}${COPILOT_CLI_BINARY_VERSION-}{{ALWAYS}}{{WITHOUT_TERMINAL}}" in '') return 0 ;; esac
 } 2>/dev/null
 {
   # Codex's .env replaces BASH_ENV, and leaves what it was here.

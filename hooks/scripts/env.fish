@@ -17,7 +17,7 @@ function _agentid
     end
 
     set -l sure "{{ALWAYS}}"
-    set -l all "$sure{{DOUBTFUL}}"
+    set -l all "$sure{{WITHOUT_TERMINAL}}"
     if test -z "$all"; or begin; test -z "$sure"; and begin; test -t 0; or test -t 1; end; end
         return # a person's shell
     end

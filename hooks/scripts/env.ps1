@@ -9,7 +9,7 @@ $env:BASH_ENV = {{BASH_ENV}}
 $ErrorActionPreference = 'Continue'
 try {
     $sure = "{{ALWAYS}}"
-    $all = "$sure{{DOUBTFUL}}"
+    $all = "$sure{{WITHOUT_TERMINAL}}"
     if (-not $sure -and -not ($all -and [Console]::IsInputRedirected -and [Console]::IsOutputRedirected)) { return }
     $all += "{{CHANGING}}"
     if ($all -cne $env:AGENTID_SHELL) {

@@ -9,14 +9,14 @@
   export BASH_ENV={{BASH_ENV}}
 
   # In a person's shell, that is all.
-  case "${COPILOT_CLI_BINARY_VERSION-}{{ALWAYS}}{{DOUBTFUL}}" in '') return 0 ;; esac
+  case "${COPILOT_CLI_BINARY_VERSION-}{{ALWAYS}}{{WITHOUT_TERMINAL}}" in '') return 0 ;; esac
 
   # The braces keep layers' values out of "set -x", except in zsh.
   case ${ZSH_VERSION:+$-} in *x*) set +x; . {{ENV_SH}}; set -x; return 0 ;; esac
 } 2>/dev/null
 {
   _agentid_sure="{{ALWAYS}}"
-  _agentid_all="$_agentid_sure{{DOUBTFUL}}"
+  _agentid_all="$_agentid_sure{{WITHOUT_TERMINAL}}"
   _agentid_due=
   if [ -n "${COPILOT_CLI_BINARY_VERSION-}" ] && { [ -z "${COPILOT_CLI-}" ] || [ -n "${COPILOT_DISABLE_LOGIN_SHELL_ENV-}" ]; }; then
     # Copilot CLI reads the profile once, and gives its commands what that exports.

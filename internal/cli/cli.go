@@ -1,23 +1,18 @@
-// Package cli is the agentid command, one file for each of its commands. It is
-// the only package that touches the process's own environment, streams and exit
-// status.
+// Package cli is the agentid command: its flags, and what it prints. There is one
+// file for each of its commands.
 package cli
 
 import (
 	"errors"
-	"flag"
 	"os"
-	"runtime"
-	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/agentid/agentid/internal/fault"
-	_ "github.com/agentid/agentid/internal/stack" // for a quicker start
 	"github.com/agentid/agentid/internal/suggest"
-	"github.com/agentid/agentid/registry"
+	"github.com/agentid/agentid/stamp"
 )
 
 // Exit statuses.
@@ -26,27 +21,16 @@ const (
 	exitUsage   = 2
 )
 
-// Parents reads the ancestry of this process, up to one with any of the names.
-func Parents(until ...string) registry.Ancestry {
-	if runtime.GOOS != "windows" {
-		return registry.ReadAncestry(os.Getppid(), until...)
-	}
-	// There Getppid lists every process, and its answer may be a reused id.
-	a := registry.ReadAncestry(os.Getpid(), until...)
-	a.Processes = a.Processes[min(1, len(a.Processes)):]
-	return a
-}
-
-// Main runs the command of os.Args and returns its exit status.
-func Main(parents func(until ...string) registry.Ancestry) int {
-	a := newApp(parents)
-	args := os.Args[1:]
-	switch {
-	case isHookRun(args):
-		a.runHook(args[2:])
-		return 0
-	case len(args) > 0 && args[0] == completeCommand:
-		a.complete(args[1:])
+// Main runs the command of os.Args for a process, and returns its exit status.
+func Main(process stamp.Request) int {
+	a := &app{process: process}
+	// The first two lines run before every command of an agent, so they skip the
+	// cost of setting up the parser.
+	switch args := os.Args[1:]; {
+	case len(args) == 3 && args[0] == "hooks" && args[1] == "run" && !strings.HasPrefix(args[2], "-"):
+		a.runHook(args[2])
+	case len(args) == 3 && args[0] == "env" && args[1] == "--format":
+		a.fail(a.printEnv(a.request(), args[2]))
 	default:
 		a.fail(a.run(args))
 	}
@@ -59,77 +43,98 @@ func Main(parents func(until ...string) registry.Ancestry) int {
 	return a.status
 }
 
-// Commands returns the tree of commands, for the manual page.
-func Commands() *cli.Command { return new(app).tree(nil) }
+// App returns the commands, for the manual page.
+func App() *cli.App { return new(app).commands() }
 
-// tree returns the commands. For a line that starts with one that runs before
-// every command of an agent it makes only that one, which saves a tenth of a run.
-func (a *app) tree(args []string) *cli.Command {
-	root := &cli.Command{
-		Name:  "agentid",
-		Usage: "tell every program which AI coding harness is driving it",
+func (a *app) commands() *cli.App {
+	root := &cli.App{
+		Name:     "agentid",
+		HelpName: "agentid",
+		Usage:    "tell every program which AI coding harness is driving it",
 		Description: "agentid sets AGENTS_HARNESS, AGENTS_VENDOR, AGENT and AGENTS_MODEL.\n" +
 			`Start with "agentid hooks install", or with eval "$(agentid env)".`,
 		Flags: []cli.Flag{boolFlag("version", "print the version")},
-	}
-	switch {
-	case len(args) > 0 && args[0] == "env":
-		root.Subcommands = []*cli.Command{a.envCommand()}
-	case len(args) > 0 && args[0] == "detect":
-		root.Subcommands = []*cli.Command{a.detectCommand()}
-	default:
-		root.Subcommands = []*cli.Command{
+		Commands: []*cli.Command{
 			a.envCommand(), a.detectCommand(), a.listCommand(), a.execCommand(), a.launchCommand(),
 			a.hooksCommand(), a.doctorCommand(), a.trustCommand(),
-			a.contextCommand(), a.skillsCommand(), a.subagentsCommand(), a.completionCommand(),
-		}
+			a.contextCommand(), a.skillsCommand(), a.subagentsCommand(), a.completionCommand(), a.completeCommand(),
+		},
+		Action:          a.root,
+		HideHelpCommand: true,
+		OnUsageError:    flagError,
+		Writer:          &a.out,
+		ExitErrHandler:  func(*cli.Context, error) {}, // Main reports errors
 	}
+	setDefaults(root.Commands)
 	return root
 }
 
-// run calls a command's action. It does not go through urfave/cli's App.Run,
-// whose templates keep the linker from dropping unused code: that alone would put
-// every run over the start-up budget.
+func setDefaults(commands []*cli.Command) {
+	for _, c := range commands {
+		c.HideHelpCommand = true // or "agentid exec help" would not run a program
+		if c.OnUsageError == nil {
+			c.OnUsageError = flagError
+		}
+		if c.Action == nil {
+			c.Action = noSuchCommand
+		}
+		setDefaults(c.Subcommands)
+	}
+}
+
 func (a *app) run(args []string) error {
-	if len(args) > 0 && args[0] == "help" {
-		args = append(slices.Clone(args[1:]), "--help")
+	root := a.commands()
+	l := sortLine(root, args)
+	if l.pending != "" && !l.help {
+		return usage("--%s needs a value", l.pending).Try("see: %s --help", strings.Join(l.path, " "))
 	}
-	l := parseLine(a.tree(args), args)
 	a.rest = l.rest
-	choices := commandNames(l.command.Subcommands)
-	if len(choices) > 0 && len(l.words) > 0 {
-		err := usage("unknown command %q", l.words[0])
-		if meant, ok := map[string]string{
-			"install": "hooks install", "uninstall": "hooks uninstall", "version": "--version", "status": "doctor", "allow": "trust",
-		}[l.words[0]]; ok && (l.name == "agentid" || l.words[0] == "status") {
-			return err.Try("did you mean %q?", "agentid "+meant)
-		}
-		if nearest := suggest.Nearest(l.words[0], choices); nearest != "" {
-			return err.Try("did you mean %q?", l.name+" "+nearest)
-		}
-		return err.Try("see: %s --help", l.name)
-	}
-	c, err := l.context()
+	return root.Run(l.flagsFirst())
+}
+
+func (a *app) root(c *cli.Context) error {
 	switch {
-	case errors.Is(err, flag.ErrHelp) || len(args) == 0:
-		a.printHelp(l.name, l.command)
-	case err != nil && l.command.Name == "launch":
-		return usage("%v", err).Try(ownArguments)
-	case err != nil:
-		return usage("%v", err).Try("see: %s --help", l.name)
-	case l.command.Action != nil:
-		return l.command.Action(c)
+	case c.Args().Present():
+		return noSuchCommand(c)
 	case c.Bool("version"):
 		a.printf("agentid %s\n", versionString())
-	default:
-		return usage("%s needs one of: %s", l.command.Name, strings.Join(choices, ", ")).Try("see: %s --help", l.name)
+		return nil
 	}
-	return nil
+	return cli.ShowAppHelp(c)
+}
+
+// noSuchCommand is the action of a command that only has others under it.
+func noSuchCommand(c *cli.Context) error {
+	name, word, choices := c.Command.HelpName, c.Args().First(), commandNames(c.Command.Subcommands)
+	if !c.Args().Present() {
+		return usage("%s needs one of: %s", c.Command.Name, strings.Join(choices, ", ")).Try("see: %s --help", name)
+	}
+	err := usage("unknown command %q", word)
+	meant := map[string]string{"install": "hooks install", "uninstall": "hooks uninstall", "version": "--version", "status": "doctor", "allow": "trust"}[word]
+	if meant != "" && (name == "agentid" || word == "status") {
+		return err.Try("did you mean %q?", "agentid "+meant)
+	}
+	if nearest := suggest.Nearest(word, choices); nearest != "" {
+		return err.Try("did you mean %q?", name+" "+nearest)
+	}
+	return err.Try("see: %s --help", name)
+}
+
+func flagError(c *cli.Context, err error, _ bool) error {
+	if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
+		err = errors.New("unknown flag " + "--"[:min(len(name), 2)] + name)
+	}
+	if c.Command.Name == "launch" {
+		return usage("%v", err).Try(ownArguments)
+	}
+	return usage("%v", err).Try("see: %s --help", c.Command.HelpName)
 }
 
 func commandNames(commands []*cli.Command) (names []string) {
 	for _, command := range commands {
-		names = append(names, command.Name)
+		if !command.Hidden {
+			names = append(names, command.Name)
+		}
 	}
 	return names
 }

@@ -13,7 +13,12 @@ import (
 // Each script only calls "agentid __complete WORD...", where the last word is the
 // one being typed, behind a colon that keeps PowerShell from dropping it when it
 // is empty. No answer means "complete a file's name".
-const completeCommand = "__complete"
+func (a *app) completeCommand() *cli.Command {
+	return &cli.Command{Name: "__complete", Hidden: true, Action: func(*cli.Context) error {
+		a.complete(a.rest)
+		return nil
+	}}
+}
 
 //go:embed completions
 var completions embed.FS
@@ -54,7 +59,7 @@ func (a *app) complete(words []string) {
 		return
 	}
 	a.silent = true
-	l := parseLine(a.tree(nil), words[:len(words)-1])
+	l := sortLine(a.commands(), words[:len(words)-1])
 	typed, command := strings.TrimPrefix(words[len(words)-1], ":"), l.command
 	var choices []string
 	prefix := ""

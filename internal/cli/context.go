@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/agentid/agentid/internal/store"
+	"github.com/agentid/agentid/internal/instructions"
+	"github.com/agentid/agentid/internal/project"
 	"github.com/agentid/agentid/registry"
 )
 
@@ -33,60 +33,38 @@ func (a *app) context(c *cli.Context) error {
 	if err := exclusive(c, "write", "remove"); err != nil {
 		return err
 	}
-	switch {
-	case c.Bool("write"):
-		return a.changeStore(c, a.store.WriteContext)
-	case c.Bool("remove"):
-		return a.changeStore(c, a.store.RemoveContext)
-	}
 	adapter, scope, err := a.targetAndScope(c)
 	if err != nil {
 		return err
 	}
-	sources, skipped := a.store.Context(&adapter)
+	if c.Bool("write") || c.Bool("remove") {
+		change := instructions.Write
+		if c.Bool("remove") {
+			change = instructions.Remove
+		}
+		o, err := change(a.place(), &adapter, scope, c.Bool("dry-run"))
+		a.notice(o.Notes...)
+		a.printChanges(c.Bool("dry-run"), o.Changes...)
+		return a.sayIfUnchanged(err, adapter.ID, scope)
+	}
+	sources, skipped := instructions.For(a.place(), &adapter)
 	for _, err := range skipped {
-		if errors.Is(err, store.ErrUntrusted) {
+		if errors.Is(err, project.ErrUntrusted) {
 			a.notice(err)
 		} else {
 			a.fail(err)
 		}
 	}
-	a.out.WriteString(store.Join(slices.DeleteFunc(sources, func(src store.Source) bool {
+	a.out.WriteString(instructions.Join(slices.DeleteFunc(sources, func(src instructions.Source) bool {
 		return c.IsSet("scope") && src.Scope != scope
 	})))
 	return nil
 }
 
-func (a *app) targetAndScope(c *cli.Context) (adapter registry.Adapter, scope registry.Scope, err error) {
-	_, errArgs := a.arguments(c, 0, 0)
-	if scope, err = scopeOf(c); cmp.Or(errArgs, err) != nil {
-		return adapter, scope, cmp.Or(errArgs, err)
-	}
-	adapter, err = a.flaggedTarget(c)
-	return adapter, scope, err
-}
-
-// changeStore runs one of the store's edits for a harness, and says what it did.
-func (a *app) changeStore(c *cli.Context, change func(*registry.Adapter, registry.Scope, bool) (store.Outcome, error)) error {
-	adapter, scope, err := a.targetAndScope(c)
-	if err != nil {
-		return err
-	}
-	dryRun, linked, unlinked := c.Bool("dry-run"), "linked", "unlinked"
-	if dryRun {
-		linked, unlinked = "would link", "would unlink"
-	}
-	o, err := change(&adapter, scope, dryRun)
-	a.notice(o.Notes...)
-	a.printChanges(o.Changes, dryRun)
-	for _, path := range o.Unlinked {
-		a.printf("%s %s\n", unlinked, path)
-	}
-	for _, path := range o.Linked {
-		a.printf("%s %s\n", linked, path)
-	}
+// sayIfUnchanged ends a command that may have had nothing to print.
+func (a *app) sayIfUnchanged(err error, harness string, scope registry.Scope) error {
 	if a.out.Len() == 0 && err == nil {
-		a.printf("nothing to change for %s in %s scope\n", adapter.ID, scope)
+		a.printf("nothing to change for %s in %s scope\n", harness, scope)
 	}
 	return err
 }

@@ -6,8 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/agentid/agentid/internal/store"
-	"github.com/agentid/agentid/registry"
+	"github.com/agentid/agentid/internal/adapters"
 	"github.com/agentid/agentid/stamp"
 )
 
@@ -34,62 +33,32 @@ func (a *app) detect(c *cli.Context) error {
 	if err = cmp.Or(err, exclusive(c, "json", "explain", "quiet")); err != nil {
 		return err
 	}
-	var result stamp.Result
-	switch {
-	case c.IsSet("rules"):
-		rules, err := store.ReadRules(c.String("rules"))
+	var id stamp.Identity
+	if c.IsSet("rules") { // the user's adapters play no part
+		rules, err := adapters.ReadRules(c.String("rules"))
 		if err != nil {
 			return err
 		}
-		a.harnesses = registry.Builtin() // the user's adapters play no part
-		result.Detection = rules.Detect(a.host(wholeChain))
-	case c.Bool("json") || c.Bool("explain"):
-		result, _ = stamp.Resolve(a.request(wholeChain)) // it names no harness, so it cannot fail
-	default:
-		result.Detection = a.registry().Detect(a.host(toDriver))
+		id.Detection = rules.Detect(a.process.Host())
+	} else {
+		id = a.identity()
 	}
-	if !result.Agent {
+	if !id.Agent {
 		a.status = exitFailure
 	} else if c.Bool("quiet") {
 		a.status = 0 // it is the answer, even if an adapter file is broken
 	}
 	switch {
 	case c.Bool("json"):
-		return a.printJSON(newDetectionJSON(&result.Identity))
+		return a.printJSON(id)
 	case c.Bool("explain"):
-		rows := explain(&result.Identity)
+		rows := explain(&id)
 		if !c.IsSet("rules") {
-			rows = slices.Concat(rows, a.unmatchedRows(&result.Identity), a.layerRows())
+			rows = slices.Concat(rows, a.unmatchedRows(&id), a.layerRows())
 		}
 		a.printTable(rows)
-	case !c.Bool("quiet") && result.Harness != "":
-		a.printf("%s\n", result.Harness)
+	case !c.Bool("quiet") && id.Harness != "":
+		a.printf("%s\n", id.Harness)
 	}
 	return nil
-}
-
-// detectionJSON has null for what is not known.
-type detectionJSON struct {
-	Agent       bool                `json:"agent"`
-	Harness     *string             `json:"harness"`
-	Vendor      *string             `json:"vendor"`
-	Model       *string             `json:"model"`
-	ModelSource *string             `json:"model_source"`
-	Version     *string             `json:"version"`
-	Session     *string             `json:"session"`
-	Chain       []string            `json:"chain"`
-	Evidence    []registry.Evidence `json:"evidence"`
-}
-
-func newDetectionJSON(id *stamp.Identity) detectionJSON {
-	known := func(s string) *string {
-		if s == "" {
-			return nil
-		}
-		return &s
-	}
-	return detectionJSON{
-		id.Agent, known(id.Harness), known(id.Vendor), known(id.Model), known(string(id.ModelSource)),
-		known(id.Version), known(id.Session), append([]string{}, id.Chain...), append([]registry.Evidence{}, id.Evidence...),
-	}
 }

@@ -36,7 +36,7 @@ func (a *app) doctor(c *cli.Context) error {
 		return err
 	}
 	layers, result := a.layerStates()
-	if slices.ContainsFunc(routes, func(h hooks.Health) bool { return h.Broken() }) ||
+	if slices.ContainsFunc(routes, func(h hooks.Health) bool { return h.Verdict == hooks.Broken }) ||
 		slices.ContainsFunc(layers, func(l layerState) bool { return l.Broken }) {
 		a.status = exitFailure
 	}
@@ -61,18 +61,11 @@ func (a *app) printRoutes(routes []hooks.Health) {
 	}
 	rows := [][]string{{"HARNESS", "ROUTE", "STATUS"}}
 	for _, h := range routes {
-		name, status := h.Name, "ok"
+		name, status := h.Name, string(h.Verdict)
 		if h.Scope == registry.ScopeProject {
 			name += " (project)"
 		}
-		switch {
-		case h.Route == hooks.ByLaunch && !h.Broken():
-			status = "start it with: agentid launch " + h.Name
-		case !h.Installed:
-			status = "not installed; run: agentid hooks install " + h.Name
-		case h.Broken():
-			status = "broken"
-		case !h.Tested:
+		if !h.Tested && h.Verdict == hooks.OK {
 			status = "ok, going by its documents"
 		}
 		rows = append(rows, []string{name, h.Route, status})

@@ -1,16 +1,13 @@
 package cli
 
 import (
-	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/agentid/agentid/internal/edit"
+	"github.com/agentid/agentid/internal/envfile"
 	"github.com/agentid/agentid/internal/fault"
-	"github.com/agentid/agentid/internal/store"
 	"github.com/agentid/agentid/registry"
 	"github.com/agentid/agentid/shells"
 	"github.com/agentid/agentid/stamp"
@@ -49,52 +46,73 @@ func (a *app) env(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	dialect, err := dialectOf(c, req.Ancestry.Processes)
+	format := c.String("format")
+	if !c.IsSet("format") {
+		format = parentFormat(req.Ancestry.Processes, c.IsSet("into"))
+	}
+	if c.IsSet("into") {
+		return a.writeEnv(req, format, c.String("into"))
+	}
+	return a.printEnv(req, format)
+}
+
+func (a *app) printEnv(req stamp.Request, format string) error {
+	dialect, err := dialectOf(format)
 	if err != nil {
 		return err
 	}
-	result, broken := a.resolve(req)
-	a.fail(broken...)
-	text, err := dialect.Format(result.Changes)
+	text, err := dialect.Format(a.resolve(req).Changes)
 	if err != nil {
 		return fault.New("%w", err).Try(`use another --format, or "agentid exec"`)
-	}
-	if c.IsSet("into") {
-		return writeInto(c.String("into"), text, dialect, result.Changes)
 	}
 	a.out.WriteString(text)
 	return nil
 }
 
-func dialectOf(c *cli.Context, parents []registry.Process) (shells.Dialect, error) {
-	dialect, ok := shells.Find(c.String("format"))
-	switch {
-	case c.IsSet("format") && !ok:
-		return dialect, usage("unknown format %q", c.String("format")).Try("the formats are %s", strings.Join(shells.Names(), ", "))
-	case c.IsSet("into") && (c.String("into") == "" || dialect.Name() == "json"):
-		return dialect, usage("--into needs a file, and a format that has comments")
-	case ok:
-		return dialect, nil
+func (a *app) writeEnv(req stamp.Request, format, path string) error {
+	dialect, err := dialectOf(format)
+	if err != nil {
+		return err
 	}
-	for _, parent := range parents {
-		// Package managers on Windows start a program through a shim of the same name.
-		if dialect = shells.For(parent.Is); !parent.Is("agentid") {
-			break
-		}
+	if path == "" || dialect.Name() == "json" {
+		return usage("--into needs a file, and a format that has comments")
 	}
-	if dialect.Name() == "" || dialect.Name() == "json" && c.IsSet("into") {
-		dialect, _ = shells.Find("export")
+	changes := a.resolve(req).Changes
+	text, err := dialect.Format(changes)
+	if err != nil {
+		return err
+	}
+	if len(changes) == 0 {
+		text = ""
+	}
+	return envfile.Write(path, envfile.Env, dialect, text)
+}
+
+func dialectOf(format string) (shells.Dialect, error) {
+	dialect, ok := shells.Find(format)
+	if !ok {
+		return dialect, usage("unknown format %q", format).Try("the formats are %s", strings.Join(shells.Names(), ", "))
 	}
 	return dialect, nil
 }
 
+// parentFormat returns the format of the shell that started agentid.
+func parentFormat(parents []registry.Process, needsComments bool) string {
+	// Package managers on Windows start a program through a shim of the same name.
+	i := slices.IndexFunc(parents, func(p registry.Process) bool { return !p.Is("agentid") })
+	if i < 0 {
+		return "export"
+	}
+	format := shells.For(parents[i].Is).Name()
+	if format == "json" && needsComments {
+		return "export"
+	}
+	return format
+}
+
 // flaggedRequest applies stampFlags.
 func (a *app) flaggedRequest(c *cli.Context) (stamp.Request, error) {
-	r := toDriver
-	if c.Bool("scrub") { // which must hide every harness
-		r = wholeChain
-	}
-	req := a.request(r)
+	req := a.request()
 	req.Force, req.Scrub = c.Bool("force"), c.Bool("scrub")
 	if !c.IsSet("harness") {
 		return req, nil
@@ -104,49 +122,19 @@ func (a *app) flaggedRequest(c *cli.Context) (stamp.Request, error) {
 	return req, err
 }
 
-// resolve stamps a request with the store's layers. It gives notice of those
-// that are not trusted, and returns the errors of those that are broken.
-func (a *app) resolve(req stamp.Request) (result stamp.Result, broken []error) {
-	req.Layers = func() (layers []stamp.Layer) {
-		for _, file := range a.store.Layers(a.registry()) {
-			switch {
-			case file.Err == nil:
-				layers = append(layers, file.Layer)
-			case errors.Is(file.Err, store.ErrUntrusted):
-				a.notice(file.Err)
-			default:
-				broken = append(broken, file.Err)
-			}
-		}
-		return layers
-	}
+// resolve stamps a request, and reports the layers that did not apply.
+func (a *app) resolve(req stamp.Request) stamp.Result {
 	result, err := stamp.Resolve(req)
-	if err != nil {
-		broken = append(broken, err)
-	}
-	return result, append(broken, result.Skipped...)
+	a.fail(err)
+	a.noticeUntrusted(&result)
+	a.fail(result.Check())
+	return result
 }
 
-func writeInto(path, text string, dialect shells.Dialect, changes []shells.Change) error {
-	for _, change := range changes {
-		if strings.Contains(change.Value, "\n# agentid:") {
-			return fault.At(path, 0, "cannot write %s: its value %w", change.Name, edit.ErrMarker)
+func (a *app) noticeUntrusted(result *stamp.Result) {
+	for _, l := range result.Layers {
+		if !l.Broken {
+			a.notice(l.Err)
 		}
 	}
-	_, err := edit.Run(edit.Options{Dir: filepath.Dir(path)}, func(s *edit.Session) error {
-		d, err := s.Open(path)
-		if err != nil {
-			return err
-		}
-		d.Private = true // layers hold secrets
-		block := edit.Block{Name: "env", Body: text, Exact: true}
-		switch {
-		case len(changes) == 0:
-			return d.RemovePastedBlock(block)
-		case dialect.Name() == "export": // the file may be $CLAUDE_ENV_FILE
-			return d.SetPastedBlock(block)
-		}
-		return d.SetBlock(block)
-	})
-	return err
 }

@@ -1,14 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"os"
-	"os/exec"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/agentid/agentid/internal/fault"
-	"github.com/agentid/agentid/shells"
+	"github.com/agentid/agentid/internal/envvar"
+	"github.com/agentid/agentid/internal/program"
 	"github.com/agentid/agentid/stamp"
 )
 
@@ -22,8 +22,6 @@ func (a *app) execCommand() *cli.Command {
 			"agentid exec --scrub -- go test ./..."),
 		Flags:  stampFlags(),
 		Action: a.exec,
-
-		SkipFlagParsing: true, // after the program's name
 	}
 }
 
@@ -36,50 +34,22 @@ func (a *app) exec(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	result, err := a.resolveWhole(req)
+	result, err := stamp.Resolve(req)
+	if err := cmp.Or(err, a.checkBeforeStart(&result)); err != nil {
+		return err
+	}
+	path, err := program.Find(argv[0], result.Env()[envvar.Path])
 	if err != nil {
 		return err
 	}
-	path, err := lookPath(argv[0], result.Env()["PATH"])
-	if err != nil {
-		return err
-	}
-	return a.become(path, argv, result.Apply(os.Environ()))
+	a.status, err = program.Replace(path, argv, result.Apply(os.Environ()))
+	return err
 }
 
-// resolveWhole is for starting a program, which a broken layer must stop: it may
-// be the one that hides the credentials.
-func (a *app) resolveWhole(req stamp.Request) (stamp.Result, error) {
-	result, broken := a.resolve(req)
-	for _, change := range result.Changes {
-		if err := shells.CheckValue(change.Value); err != nil {
-			broken = append(broken, fault.New("%s: %w", change.Name, err))
-		}
+func (a *app) checkBeforeStart(result *stamp.Result) error {
+	a.noticeUntrusted(result)
+	if err := result.Check(); err != nil {
+		return errors.Join(err, errors.New("nothing was started"))
 	}
-	if len(broken) > 0 {
-		broken = append(broken, errors.New("nothing was started"))
-	}
-	return result, errors.Join(broken...)
-}
-
-// lookPath finds a program on a PATH, never in the current folder.
-func lookPath(name, dirs string) (string, error) {
-	// exec.LookPath is told what to do only by the environment.
-	defer setenv("PATH", dirs)()
-	defer setenv("NoDefaultCurrentDirectoryInExePath", "1")()
-	path, err := exec.LookPath(name)
-	if err != nil {
-		return "", fault.In(name, errors.Unwrap(err))
-	}
-	return path, nil
-}
-
-func setenv(name, value string) (restore func()) {
-	old, was := os.LookupEnv(name)
-	os.Setenv(name, value)
-	return func() {
-		if _ = os.Unsetenv(name); was {
-			os.Setenv(name, old)
-		}
-	}
+	return nil
 }

@@ -2,14 +2,13 @@ package cli
 
 import (
 	"cmp"
-	"errors"
-	"os"
 	"slices"
 	"strings"
 
+	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/fault"
-	"github.com/agentid/agentid/internal/store"
 	"github.com/agentid/agentid/registry"
+	"github.com/agentid/agentid/shells"
 	"github.com/agentid/agentid/stamp"
 )
 
@@ -71,7 +70,7 @@ func (a *app) unmatchedRows(id *stamp.Identity) (rows [][]string) {
 		set = append(set, adapter.Vars()...)
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(set))) {
-		if os.Getenv(name) != "" && !slices.Contains(counted, name) {
+		if a.process.Env[name] != "" && !slices.Contains(counted, name) {
 			rows = append(rows, []string{"ignored", name + ": is off, or not evidence by itself"})
 		}
 	}
@@ -87,29 +86,20 @@ type layerState struct {
 	Fix     string `json:"fix,omitempty"`
 }
 
-// layerStates tries the layers on this process, and also returns the pins.
+// layerStates tries the layers on this process. For a person, it tries them as
+// if an agent with no name were driving.
 func (a *app) layerStates() (states []layerState, result stamp.Result) {
-	files := a.store.Layers(a.registry())
-	req := a.request(toDriver)
-	req.Layers = func() (layers []stamp.Layer) {
-		for _, file := range files {
-			if file.Err == nil {
-				layers = append(layers, file.Layer)
-			}
-		}
-		return layers
+	req := a.request()
+	result, _ = stamp.Resolve(req) // it names no harness, so it cannot fail
+	tried := result
+	if !result.Agent {
+		req.Env = req.Env.With([]shells.Change{{Name: envvar.AIAgent, Value: "1"}})
+		tried, _ = stamp.Resolve(req)
 	}
-	result, _ = stamp.Resolve(req)
-	for _, file := range files {
-		for _, err := range result.Skipped {
-			if at := (*fault.Error)(nil); errors.As(err, &at) && at.Path == file.File {
-				file.Err = err
-			}
-		}
-		state := layerState{File: file.File, Applies: file.Err == nil}
-		if file.Err != nil {
-			state.Why, state.Fix = file.Err.Error(), fault.Hint(file.Err)
-			state.Broken = !errors.Is(file.Err, store.ErrUntrusted)
+	for _, l := range tried.Layers {
+		state := layerState{File: l.File, Applies: l.Err == nil, Broken: l.Broken}
+		if l.Err != nil {
+			state.Why, state.Fix = l.Err.Error(), fault.Hint(l.Err)
 		}
 		states = append(states, state)
 	}

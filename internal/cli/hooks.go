@@ -1,15 +1,13 @@
 package cli
 
 import (
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/agentid/agentid/hooks"
-	"github.com/agentid/agentid/internal/store"
+	"github.com/agentid/agentid/internal/edit"
+	"github.com/agentid/agentid/internal/program"
 	"github.com/agentid/agentid/registry"
 )
 
@@ -35,12 +33,18 @@ func (a *app) hooksCommand() *cli.Command {
 			Flags:       []cli.Flag{scopeFlag(), dryRunFlag()},
 			Action:      func(c *cli.Context) error { return a.changeHooks(c, "uninstalled", (*hooks.Machine).Uninstall) },
 		}, {
-			// Main runs this one itself; see runHook.
 			Name:        "run",
 			Usage:       "do a hook's work; harnesses call this",
 			UsageText:   "agentid hooks run NAME",
 			Description: about("Reads the harness's payload on standard input. Always exits 0.", "agentid hooks run claude-code < payload.json"),
-			Action:      func(c *cli.Context) error { return usage("usage: %s", c.Command.UsageText) },
+			Action: func(c *cli.Context) error {
+				a.runHook(c.Args().First())
+				return nil
+			},
+			OnUsageError: func(*cli.Context, error, bool) error {
+				a.runHook("")
+				return nil
+			},
 		}},
 	}
 }
@@ -56,12 +60,14 @@ func (a *app) changeHooks(c *cli.Context, done string, change func(*hooks.Machin
 			return err
 		}
 	}
-	if _, err := a.store.Root(); err != nil && scope == registry.ScopeProject {
+	if _, err := a.place().Root(); err != nil && scope == registry.ScopeProject {
 		return err
 	}
 	m, dryRun := a.machine(), c.Bool("dry-run")
 	report, err := change(&m, hooks.Options{Scope: scope, DryRun: dryRun}, names...)
-	a.printChanges(report.Changes, dryRun)
+	for _, change := range report.Changes {
+		a.printChanges(dryRun, edit.Change(change))
+	}
 	switch routes := strings.Join(report.Routes, ", "); {
 	case dryRun && len(report.Changes) > 0:
 	case routes == "" && (err != nil || len(report.Changes) > 0):
@@ -72,11 +78,7 @@ func (a *app) changeHooks(c *cli.Context, done string, change func(*hooks.Machin
 	default:
 		a.printf("%s: %s\n", done, routes)
 	}
-	for _, change := range report.Changes {
-		if strings.Contains(change.After, "hooks run") && scope == registry.ScopeProject {
-			a.notice(store.Exposed(change.Path, m.Program)...)
-		}
-	}
+	a.notice(report.Warnings...)
 	for _, step := range report.Todo {
 		if !dryRun || len(report.Changes) == 0 {
 			a.printf("to do: %s\n", step)
@@ -86,35 +88,5 @@ func (a *app) changeHooks(c *cli.Context, done string, change func(*hooks.Machin
 }
 
 func (a *app) machine() hooks.Machine {
-	root, _ := a.store.Root()
-	return hooks.Machine{
-		Lookup:    os.LookupEnv,
-		Program:   program(),
-		Registry:  a.registry(),
-		Project:   root,
-		Documents: documentsFolder(),
-		OnPath: func(name string) bool {
-			_, err := lookPath(name, os.Getenv("PATH"))
-			return err == nil
-		},
-	}
-}
-
-// program returns the path by which agentid was reached. The executable's real
-// path is a last resort: under Homebrew or Nix it changes with each upgrade.
-func program() string {
-	resolved, err := os.Executable()
-	if err != nil { // as without /proc
-		resolved, _ = exec.LookPath(os.Args[0])
-	}
-	realInfo, _ := os.Stat(resolved)
-	for _, name := range []string{"agentid", os.Args[0]} {
-		path, err := exec.LookPath(name)
-		if info, _ := os.Stat(path); err == nil && os.SameFile(info, realInfo) {
-			if path, err = filepath.Abs(path); err == nil {
-				return path
-			}
-		}
-	}
-	return resolved
+	return hooks.Machine{Lookup: a.process.Env.Lookup, Program: program.Self(), Registry: a.registry(), Dir: a.process.Dir}
 }

@@ -1,51 +1,49 @@
 package cli
 
 import (
-	"errors"
-	"flag"
-	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 )
 
-// A line is a command line, sorted into its kinds of word. Go's flag parser stops
-// at the first argument, which would make "hooks install claude --dry-run" a real
-// install.
+// A line is a command line, sorted into its kinds of word. urfave/cli stops
+// reading flags at the first argument, which would make
+// "hooks install claude --dry-run" a real install.
 type line struct {
 	command *cli.Command
-	name    string   // such as "agentid hooks install"
+	path    []string // such as agentid, hooks, install
 	flags   []string // with their values
 	words   []string // the arguments
-	rest    []string // what follows "--"
+	rest    []string // what follows "--", or the program that exec is to run
 	pending string   // a last flag that lacks its value
+	help    bool
 }
 
-func parseLine(root *cli.Command, args []string) line {
-	l := line{command: root, name: root.Name}
+func sortLine(root *cli.App, args []string) line {
+	l := line{command: &cli.Command{Subcommands: root.Commands, Flags: root.Flags}, path: []string{root.Name}}
 	for i := 0; i < len(args); i++ {
-		arg := args[i]
-		named := slices.IndexFunc(l.command.Subcommands, func(c *cli.Command) bool { return c.Name == arg })
+		arg, name := args[i], strings.TrimLeft(args[i], "-")
+		isFlag := len(arg) > 1 && arg[0] == '-'
 		switch {
+		case l.command.Hidden: // it completes the words that follow
+			l.rest = args[i:]
+			return l
 		case arg == "--":
 			l.rest = args[i+1:]
 			return l
-		case len(arg) > 1 && arg[0] == '-':
+		case i == 0 && arg == "help", isFlag && slices.Contains(cli.HelpFlag.Names(), name):
+			l.help = true
+		case isFlag && takesValue(l.command, name) && i+1 == len(args):
+			l.pending = name
+		case isFlag && takesValue(l.command, name):
+			l.flags = append(l.flags, arg, args[i+1])
+			i++
+		case isFlag:
 			l.flags = append(l.flags, arg)
-			name := strings.TrimLeft(arg, "-")
-			if !takesValue(l.command, name) {
-				continue
-			}
-			if i++; i < len(args) {
-				l.flags = append(l.flags, args[i])
-			} else {
-				l.pending = name
-			}
-		case named >= 0 && len(l.words) == 0:
-			l.command, l.name = l.command.Subcommands[named], l.name+" "+arg
-		case l.command.SkipFlagParsing:
+		case len(l.words) == 0 && l.command.Command(arg) != nil:
+			l.command, l.path = l.command.Command(arg), append(l.path, arg)
+		case l.command.Name == "exec":
 			l.rest = args[i:] // any flags from here on are the program's
 			return l
 		default:
@@ -55,6 +53,18 @@ func parseLine(root *cli.Command, args []string) line {
 	return l
 }
 
+// flagsFirst returns the line as urfave/cli needs it, without the rest.
+func (l *line) flagsFirst() []string {
+	unknownCommand := len(l.command.Subcommands) > 0 && len(l.words) > 0
+	switch {
+	case unknownCommand:
+		return append(l.path, l.words[0])
+	case l.help:
+		return append(l.path, "--help")
+	}
+	return slices.Concat(l.path, l.flags, l.words)
+}
+
 // takesValue reports whether a flag of a command, or of one under it, has a value.
 func takesValue(c *cli.Command, name string) bool {
 	return slices.ContainsFunc(c.Subcommands, func(sub *cli.Command) bool { return takesValue(sub, name) }) ||
@@ -62,34 +72,4 @@ func takesValue(c *cli.Command, name string) bool {
 			s, ok := f.(*cli.StringFlag)
 			return ok && s.Name == name
 		})
-}
-
-// context parses the flags. The error is flag.ErrHelp if help was asked for.
-func (l *line) context() (*cli.Context, error) {
-	set := flag.NewFlagSet(l.name, flag.ContinueOnError)
-	set.Usage = func() {}
-	set.SetOutput(io.Discard)
-	// Not Flag.Apply, which runs a regular expression over each name.
-	for _, f := range l.command.Flags {
-		switch f := f.(type) {
-		case *cli.StringFlag:
-			set.String(f.Name, "", "")
-		case *cli.BoolFlag:
-			set.Bool(f.Name, false, "")
-		default:
-			return nil, fmt.Errorf("flags of type %T are not supported", f)
-		}
-	}
-	if l.pending != "" {
-		return nil, errors.New("--" + l.pending + " needs a value")
-	}
-	if err := set.Parse(slices.Concat(l.flags, []string{"--"}, l.words)); err != nil {
-		if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
-			err = errors.New("unknown flag " + "--"[:min(len(name), 2)] + name)
-		}
-		return nil, err
-	}
-	c := cli.NewContext(nil, set, nil)
-	c.Command.UsageText = l.command.UsageText
-	return c, nil
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/agentid/agentid/internal/store"
+	"github.com/agentid/agentid/internal/adapters"
 	"github.com/agentid/agentid/registry"
 )
 
@@ -33,27 +33,27 @@ func (a *app) list(c *cli.Context) error {
 	if err = cmp.Or(err, exclusive(c, "json", "toml", "vars")); err != nil {
 		return err
 	}
-	adapters, vars := a.registry().Adapters(), a.registry().Vars()
+	listed, vars := a.registry().Adapters(), a.registry().Vars()
 	if len(args) == 1 {
 		adapter, err := a.find(args[0])
 		if err != nil {
 			return err
 		}
-		adapters, vars = []registry.Adapter{adapter}, adapter.Vars()
+		listed, vars = []registry.Adapter{adapter}, adapter.Vars()
 	}
-	slices.SortFunc(adapters, func(a, b registry.Adapter) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortFunc(listed, func(a, b registry.Adapter) int { return strings.Compare(a.ID, b.ID) })
 	switch {
 	case c.Bool("json"):
-		return a.printJSON(adapters)
+		return a.printJSON(listed)
 	case c.Bool("toml"):
-		text, err := store.FormatAdapters(adapters)
+		text, err := adapters.Format(listed)
 		a.out.WriteString(text)
 		return err
 	case c.Bool("vars"):
 		a.out.WriteString(strings.Join(append(vars, ""), "\n"))
 	default:
 		rows := [][]string{{"ID", "VENDOR", "VERIFIED", "ALIASES"}}
-		for _, h := range adapters {
+		for _, h := range listed {
 			rows = append(rows, []string{h.ID, cmp.Or(h.Vendor, "-"), cmp.Or(string(h.Verified), "-"), strings.Join(h.Aliases, " ")})
 		}
 		a.printTable(rows)

@@ -87,7 +87,7 @@ func (a *app) printTable(rows [][]string) {
 }
 
 // printChanges says which files changed or, for a dry run, shows how they would.
-func (a *app) printChanges(changes []edit.Change, dryRun bool) {
+func (a *app) printChanges(dryRun bool, changes ...edit.Change) {
 	for _, c := range changes {
 		from, to, verb := c.Path, c.Path, "changed"
 		if c.Created {

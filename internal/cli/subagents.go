@@ -67,7 +67,8 @@ func (a *app) convert(c *cli.Context) error {
 	if err == nil && o.Out == "" && len(files) > 1 {
 		return usage("%d subagents need a folder to go in", len(files)).Try("add: --out %s", cmp.Or(folder, "DIR"))
 	}
-	if a.notice(notes...); err != nil {
+	a.notice(notes...)
+	if err != nil {
 		return err
 	}
 	if o.Out == "" {
@@ -75,7 +76,8 @@ func (a *app) convert(c *cli.Context) error {
 		return nil
 	}
 	changes, err := subagents.Write(o.Out, files)
-	if a.printChanges(changes, false); len(changes) == 0 && err == nil {
+	a.printChanges(false, changes...)
+	if len(changes) == 0 && err == nil {
 		a.printf("nothing to change\n")
 	}
 	return err

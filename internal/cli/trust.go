@@ -7,6 +7,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/project"
+	"github.com/agentid/agentid/internal/trust"
 )
 
 func (a *app) trustCommand() *cli.Command {
@@ -27,38 +29,37 @@ func (a *app) trust(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	place := a.place()
 	if len(args) == 1 {
-		if err := a.enter(args[0]); err != nil {
-			return fault.In(args[0], err)
+		place, err = project.At(place.Lookup, args[0])
+		if err != nil {
+			return err
 		}
 	}
-	if a.store.Project() == "" {
-		return fault.At(a.dir, 0, "no project with a .agents folder here or above").Try("your own ~/.agents needs no approval")
+	if place.Nearest() == "" {
+		return fault.At(place.Dir, 0, "no project with a .agents folder here or above").Try("your own ~/.agents needs no approval")
 	}
 	if c.Bool("revoke") {
-		paths, err := a.store.Revoke()
+		paths, err := trust.Revoke(place)
 		for _, path := range paths {
 			a.printf("revoked %s\n", path)
 		}
 		if len(paths) == 0 && err == nil {
-			a.printf("nothing was trusted in %s\n", a.store.Project())
+			a.printf("nothing was trusted in %s\n", place.Nearest())
 		}
 		return err
 	}
 
 	// An agent that reads the hint on a skipped layer would follow it.
-	if d := a.registry().Detect(a.host(toDriver)); d.Agent {
-		return fault.New("only a person may approve files, and %s is driving", cmp.Or(d.Harness, "an agent")).
+	if id := a.identity(); id.Agent {
+		return fault.New("only a person may approve files, and %s is driving", cmp.Or(id.Harness, "an agent")).
 			Try("ask the user to run it in a terminal of their own")
 	}
-	requests, err := a.store.Requests(a.registry())
-	if len(requests) == 0 && err == nil {
-		a.printf("nothing needs approval in %s\n", a.store.Project())
+	files, err := trust.Approve(place, a.registry())
+	if len(files) == 0 && err == nil {
+		a.printf("nothing needs approval in %s\n", place.Nearest())
 	}
-	for _, r := range requests {
-		if err := a.store.Approve(r); err != nil {
-			return err
-		}
+	for _, r := range files {
 		a.printf("trusted %s\n", printable(r.Path))
 		if r.Link != "" {
 			r.Text = "a link to " + r.Link

@@ -1,18 +1,14 @@
 package edit
 
 import (
-	"cmp"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
+	"github.com/agentid/agentid/internal/atomicfile"
 	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/textfile"
 )
-
-const tempPrefix = ".agentid-new-"
 
 // ReadOnly reports whether a file is one that a session refuses to replace.
 func ReadOnly(info os.FileInfo) bool { return info.Mode()&0o200 == 0 }
@@ -56,7 +52,9 @@ func (s *Session) commit() (changes []Change, err error) {
 			ready[dir] = true
 		}
 		if !d.removed() {
-			if temps[i], err = d.stage(!s.options.NoSync); err != nil {
+			file := atomicfile.File{Path: d.resolved, Text: d.bom + d.Text, Like: d.info, Private: d.Private, Sync: !s.options.NoSync}
+			temps[i], err = file.Stage()
+			if err != nil {
 				return nil, fault.In(d.Path, err)
 			}
 		}
@@ -84,28 +82,6 @@ func (d *Doc) change() Change {
 	return c
 }
 
-// stage writes the new content to a temporary file, and returns its name.
-func (d *Doc) stage(sync bool) (string, error) {
-	name := filepath.Join(filepath.Dir(d.resolved), tempPrefix+strconv.FormatUint(rand.Uint64(), 36))
-	mode := os.FileMode(0o666)
-	if d.info != nil || d.Private {
-		mode = 0o600
-	}
-	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return "", err
-	}
-	_, err = f.WriteString(d.bom + d.Text)
-	if err == nil && d.info != nil {
-		keepOwner(f, d.info)
-		err = f.Chmod(d.info.Mode())
-	}
-	if err == nil && sync {
-		err = f.Sync()
-	}
-	return name, cmp.Or(err, f.Close())
-}
-
 func (d *Doc) replace(temp string) error {
 	// The file's own program takes no part in our lock.
 	if now, _ := textfile.Read(d.resolved, textfile.MaxSettings); string(now) != d.was {
@@ -120,7 +96,7 @@ func (d *Doc) replace(temp string) error {
 // sweep removes the temporary files of a run that was killed.
 func sweep(dir string) {
 	for _, entry := range textfile.List(dir) {
-		if strings.HasPrefix(entry.Name(), tempPrefix) {
+		if strings.HasPrefix(entry.Name(), atomicfile.TempPrefix) {
 			os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}

@@ -65,8 +65,8 @@ func Run(options Options, edit func(*Session) error) (changes []Change, err erro
 	return changes, err
 }
 
-// Try calls edit, and takes back what it did to the session if it fails.
-func (s *Session) Try(edit func() error) error {
+// AllOrNothing calls edit, and takes back what it did to the session if it fails.
+func (s *Session) AllOrNothing(edit func() error) error {
 	labels := maps.Clone(s.journal.Labels)
 	saved := make([]Doc, len(s.docs))
 	for i, d := range s.docs {

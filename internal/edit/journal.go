@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/agentid/agentid/internal/atomicfile"
 	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/textfile"
 )
@@ -79,13 +80,8 @@ func (j *journal) save() error {
 	if j.file.Text = string(data) + "\n"; err != nil || !j.file.Changed() || j.idle() && j.file.was == "" {
 		return err
 	}
-	temp, err := j.file.stage(true)
-	if err == nil {
-		err = os.Rename(temp, j.file.resolved)
-	}
-	if err != nil {
-		os.Remove(temp)
-		return fault.In(j.file.Path, err)
+	if err := (atomicfile.File{Path: j.file.Path, Text: j.file.Text, Sync: true}).Write(); err != nil {
+		return err
 	}
 	j.file.was = j.file.Text
 	return nil

@@ -4,10 +4,7 @@ package edit
 
 import (
 	"errors"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -31,14 +28,3 @@ func tryLock(dir string) (unlock func(), err error) {
 	}
 	return nil, err
 }
-
-// keepOwner matters when root edits a user's file. Anyone else may not give a
-// file away, and need not.
-func keepOwner(f *os.File, was fs.FileInfo) {
-	if stat, ok := was.Sys().(*syscall.Stat_t); ok {
-		_ = f.Chown(int(stat.Uid), int(stat.Gid))
-	}
-}
-
-// RealPath returns the path, with no link in it, of a file that exists.
-func RealPath(path string) (string, error) { return filepath.EvalSymlinks(path) }

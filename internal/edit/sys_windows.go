@@ -2,10 +2,8 @@ package edit
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"golang.org/x/sys/windows"
 )
@@ -26,31 +24,4 @@ func tryLock(string) (unlock func(), err error) {
 		return nil, err
 	}
 	return func() { _ = windows.CloseHandle(h) }, nil
-}
-
-// keepOwner has nothing to do: the new file inherits from the same folder.
-func keepOwner(*os.File, fs.FileInfo) {}
-
-// RealPath returns the path, with no link in it, of a file that exists.
-// filepath.EvalSymlinks does not follow junctions.
-func RealPath(path string) (string, error) {
-	name, err := windows.UTF16PtrFromString(path)
-	if err != nil {
-		return "", err
-	}
-	const anyone = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
-	h, err := windows.CreateFile(name, 0, anyone, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS, 0)
-	if err != nil {
-		return "", &fs.PathError{Op: "open", Path: path, Err: err}
-	}
-	defer windows.CloseHandle(h)
-	buf := make([]uint16, windows.MAX_LONG_PATH)
-	if _, err := windows.GetFinalPathNameByHandle(h, &buf[0], uint32(len(buf)), 0); err != nil {
-		return filepath.EvalSymlinks(path) // some drivers, such as those of RAM disks, cannot say
-	}
-	path = windows.UTF16ToString(buf)
-	if share, ok := strings.CutPrefix(path, `\\?\UNC\`); ok {
-		return `\\` + share, nil
-	}
-	return strings.TrimPrefix(path, `\\?\`), nil
 }

@@ -24,7 +24,7 @@ func main() {
 	}
 	var page bytes.Buffer
 	z := gzip.NewWriter(&page)
-	_, err := z.Write(md2man.Render([]byte(markdown(cli.Commands()))))
+	_, err := z.Write(md2man.Render([]byte(markdown(cli.App()))))
 	check(err)
 	check(z.Close())
 	write("man/agentid.1.gz", page.Bytes())
@@ -36,11 +36,11 @@ func main() {
 }
 
 // markdown stands in for urfave/cli's own ToMan, which leaves out the examples.
-func markdown(app *urfave.Command) string {
+func markdown(app *urfave.App) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "# AGENTID 1\n\n# NAME\n\nagentid - %s\n\n# SYNOPSIS\n\n**agentid** *COMMAND* [*FLAG*...]\n\n", app.Usage)
 	fmt.Fprintf(&b, "# DESCRIPTION\n\n%s\n\n# COMMANDS\n\n", app.Description)
-	describe(&b, "agentid", app.Subcommands)
+	describe(&b, "agentid", app.Commands)
 	b.WriteString(`# EXIT STATUS
 
 0 for success, 1 for a failure, and 2 for a usage error.
@@ -62,7 +62,7 @@ func markdown(app *urfave.Command) string {
 func describe(b *strings.Builder, parent string, commands []*urfave.Command) {
 	for _, c := range commands {
 		name := parent + " " + c.Name
-		if len(c.Subcommands) > 0 {
+		if c.Hidden || len(c.Subcommands) > 0 {
 			describe(b, name, c.Subcommands)
 			continue
 		}

@@ -18,9 +18,6 @@ import (
 	"strings"
 )
 
-// Var is the variable that holds the record.
-const Var = "AGENTID_STAMP"
-
 const (
 	version  = "1"
 	markSize = 8
@@ -49,7 +46,10 @@ func Saw(harness, session string) Mark { return digest('s', harness, session) }
 // process or a file that cannot be removed.
 func Hid(harness string) Mark { return digest('h', harness, "") }
 
-// digest is 48 bits of FNV-1a, spelt out because hash/fnv would allocate on
+// Scrubbed is why detection ignores the evidence for such a harness.
+const Scrubbed = "scrubbed"
+
+// digest is 48 bits of FNV-1a, written out because hash/fnv would allocate on
 // the path of every detection.
 func digest(kind byte, a, b string) (m Mark) {
 	const prime = 1099511628211

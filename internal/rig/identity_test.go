@@ -160,7 +160,7 @@ func TestCodex(t *testing.T) {
 					s.env["BASH_ENV"] = s.path("~/own.sh")
 					s.install()
 					source := "log"
-					if _, healthy := s.try("agentid doctor"); healthy {
+					if !strings.Contains(s.sh("agentid doctor"), "to do") {
 						t.Error("doctor missed the untrusted hooks")
 					}
 					if trusted {

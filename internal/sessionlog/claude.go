@@ -12,6 +12,7 @@ import (
 // Claude Code notes each choice of model in an attachment, before the first
 // command runs. Its replies name their model too, but are logged later.
 var claude = format{
+	name:   "claude",
 	find:   findClaude,
 	needle: `"model"`,
 	model: func(line []byte) (model string) {

@@ -13,6 +13,7 @@ import (
 
 // Codex starts each turn with a line of its settings.
 var codex = format{
+	name:   "codex",
 	find:   findCodex,
 	needle: `_context"`, // the search is quickest from a rare first byte
 	model: func(line []byte) string {

@@ -4,6 +4,7 @@ import "path/filepath"
 
 // Copilot CLI logs its subagents' events in the same file, with an agentId.
 var copilot = format{
+	name: "copilot",
 	find: func(s Session) string {
 		return filepath.Join(s.Config, "session-state", s.ID, "events.jsonl")
 	},

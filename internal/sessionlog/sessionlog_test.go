@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/agentid/agentid/internal/testkit"
-	"github.com/agentid/agentid/registry"
 )
 
 const (
@@ -25,18 +24,18 @@ func TestModel(t *testing.T) {
 	)
 	filler := func(size int) string { return `{"text":"` + strings.Repeat("x", size) + `"}` + "\n" }
 	for _, c := range []struct{ name, format, file, log, want string }{
-		{"an attachment", registry.LogClaude, claudeLog, wrong + attachment, "right"},
-		{"a long reply", registry.LogClaude, claudeLog, wrong + `{"message":{"model":"right","content":"` + strings.Repeat("x", 1<<20) + `"},"type":"assistant"}`, "right"},
-		{"a subagent, an error and a tool's input", registry.LogClaude, claudeLog, attachment +
+		{"an attachment", "claude", claudeLog, wrong + attachment, "right"},
+		{"a long reply", "claude", claudeLog, wrong + `{"message":{"model":"right","content":"` + strings.Repeat("x", 1<<20) + `"},"type":"assistant"}`, "right"},
+		{"a subagent, an error and a tool's input", "claude", claudeLog, attachment +
 			`{"type":"assistant","isSidechain":true,"message":{"model":"wrong"}}` + "\n" +
 			`{"type":"assistant","message":{"model":"<synthetic>"}}` + "\n" +
 			`{"type":"user","toolUseResult":{"model":"wrong"}}` + "\n", "right"},
-		{"a line that is half written", registry.LogClaude, claudeLog, attachment + `{"type":"assistant","message":{"model":"wro`, "right"},
-		{"another time zone", registry.LogCodex, codexLog, turn + filler(3<<20), "right"},
-		{"quoted in a tool's output", registry.LogCodex, codexLog, turn + `{"type":"x","output":"{\"type\":\"turn_context\"}"}`, "right"},
-		{"past the limit", registry.LogCodex, codexLog, turn + filler(8<<20), ""},
-		{"not a string", registry.LogCodex, codexLog, `{"type":"turn_context","payload":{"model":7}}`, ""},
-		{"a switch, then a subagent", registry.LogCopilot, copilotLog, `{"type":"session.start","data":{"selectedModel":"wrong"}}` + "\n" +
+		{"a line that is half written", "claude", claudeLog, attachment + `{"type":"assistant","message":{"model":"wro`, "right"},
+		{"another time zone", "codex", codexLog, turn + filler(3<<20), "right"},
+		{"quoted in a tool's output", "codex", codexLog, turn + `{"type":"x","output":"{\"type\":\"turn_context\"}"}`, "right"},
+		{"past the limit", "codex", codexLog, turn + filler(8<<20), ""},
+		{"not a string", "codex", codexLog, `{"type":"turn_context","payload":{"model":7}}`, ""},
+		{"a switch, then a subagent", "copilot", copilotLog, `{"type":"session.start","data":{"selectedModel":"wrong"}}` + "\n" +
 			`{"type":"session.model_change","data":{"newModel":"right"}}` + "\n" +
 			`{"type":"assistant.message","agentId":"a","data":{"model":"wrong"}}` + "\n", "right"},
 	} {
@@ -51,7 +50,7 @@ func TestModel(t *testing.T) {
 func TestSessionIDIsNotAPath(t *testing.T) {
 	config := t.TempDir()
 	testkit.Write(t, filepath.Join(config, "events.jsonl"), `{"type":"session.start","data":{"selectedModel":"wrong"}}`)
-	if got := Model(Session{Format: registry.LogCopilot, Config: config, ID: ".."}); got != "" {
+	if got := Model(Session{Format: "copilot", Config: config, ID: ".."}); got != "" {
 		t.Errorf("got %q", got)
 	}
 }

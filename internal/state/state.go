@@ -11,7 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agentid/agentid/internal/atomicfile"
 	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/paths"
 	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
 )
@@ -21,7 +23,7 @@ type Dir string
 
 // Find returns the user's state folder.
 func Find(lookup registry.Lookup) (Dir, error) {
-	path, err := lookup.Path("$XDG_STATE_HOME/agentid", "~/.local/state/agentid")
+	path, err := paths.Expand(lookup, "$XDG_STATE_HOME/agentid", "~/.local/state/agentid")
 	return Dir(path), err
 }
 
@@ -85,18 +87,7 @@ func (t Table) Put(key, value string) error {
 		}
 		t.prune()
 	}
-	f, err := os.CreateTemp(t.dir, ".new-")
-	if err != nil {
-		return fault.In(t.dir, err)
-	}
-	_, err = f.WriteString(value)
-	if err = errors.Join(err, f.Close()); err == nil {
-		err = os.Rename(f.Name(), t.Path(key))
-	}
-	if err != nil {
-		os.Remove(f.Name())
-	}
-	return fault.In(t.Path(key), err)
+	return atomicfile.File{Path: t.Path(key), Text: value, Private: true}.Write()
 }
 
 // Delete removes an entry, and reports whether there was one.

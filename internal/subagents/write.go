@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/paths"
 )
 
 // manifest lists, each after its digest, the generated files of a folder that
@@ -64,7 +65,7 @@ func Write(dir string, files []File) ([]edit.Change, error) {
 			failures = append(failures, err)
 		}
 		if listAgain {
-			failures = append(failures, edit.Confine(dir, list.Path), list.Generate(formatManifest(digests)))
+			failures = append(failures, paths.Confine(dir, list.Path), list.Generate(formatManifest(digests)))
 		}
 		return errors.Join(failures...)
 	})

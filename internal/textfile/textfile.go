@@ -34,7 +34,7 @@ func Open(path string) (*os.File, int64, error) {
 	if info.Mode().Type()&^fs.ModeIrregular != 0 {
 		return nil, 0, fault.At(path, 0, "not a regular file")
 	}
-	f, err := open(path)
+	f, err := os.Open(path)
 	return f, info.Size(), fault.In(path, err)
 }
 

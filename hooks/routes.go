@@ -1,0 +1,24 @@
+package hooks
+
+import "github.com/agentid/agentid/registry"
+
+// routes lists the harnesses that have a route of their own.
+var routes = []*route{&claude, &codex, &gemini, &qwen, &copilot, &opencode, &kilo, &pi, &cursor, &antigravity}
+
+// routeFor returns a harness's route. One with none of its own takes the shell
+// route, if it has a marker that a shell can test.
+func routeFor(a *registry.Adapter) *route {
+	for _, r := range routes {
+		if r.name == a.ID {
+			return r
+		}
+	}
+	if newGate(*a).empty() {
+		return &route{name: a.ID, how: byLaunch}
+	}
+	return &route{name: a.ID, how: shellRoute.how, shell: true}
+}
+
+const byLaunch = "agentid launch"
+
+var shellRoute = route{name: Shell, how: "shell start-up files", shell: true}

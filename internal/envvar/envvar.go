@@ -1,0 +1,39 @@
+// Package envvar names the variables that agentid writes.
+package envvar
+
+import (
+	"runtime"
+	"strings"
+)
+
+// The identity.
+const (
+	Harness = "AGENTS_HARNESS"
+	Vendor  = "AGENTS_VENDOR"
+	Agent   = "AGENT"
+	Model   = "AGENTS_MODEL"
+	AIAgent = "AI_AGENT"
+)
+
+const (
+	// ProjectRoot is set by a project's layer.
+	ProjectRoot = "AGENTS_PROJECT_ROOT"
+
+	// Stamp holds the record of what agentid wrote; see package record.
+	Stamp = "AGENTID_STAMP"
+
+	// Shell holds the markers that the shell route last saw, so that child shells
+	// need not run agentid again.
+	Shell = "AGENTID_SHELL"
+
+	// Path is owned an entry at a time, since everyone adds to it.
+	Path = "PATH"
+)
+
+// Key returns the one spelling of a name. Letter case does not matter on Windows.
+func Key(name string) string {
+	if runtime.GOOS == "windows" {
+		return strings.ToUpper(name)
+	}
+	return name
+}

@@ -1,0 +1,62 @@
+// Package gitignore warns when git would commit a file that relies on a private one.
+package gitignore
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/paths"
+	"github.com/agentid/agentid/internal/textfile"
+)
+
+// A Reference is a file or link that holds, or points at, a source.
+type Reference struct{ File, Source string }
+
+// Check returns a warning if git would commit a file but not its source. All
+// the files are in one folder. Without git it says nothing.
+func Check(all ...Reference) []error {
+	if len(all) == 0 {
+		return nil
+	}
+	dir, _ := paths.Resolve(filepath.Dir(all[0].File))
+	var repo string
+	for above := range paths.Upward(dir) {
+		if textfile.Exists(filepath.Join(above, ".git")) {
+			repo = above
+			break
+		}
+	}
+	if repo == "" {
+		return nil
+	}
+	var input strings.Builder
+	sources := make([]string, len(all)) // empty if outside the repository
+	for i, e := range all {
+		all[i].File = filepath.Join(dir, filepath.Base(e.File))
+		input.WriteString(all[i].File + "\x00")
+		if resolved, err := paths.Resolve(e.Source); err == nil && strings.HasPrefix(resolved, repo+string(filepath.Separator)) {
+			sources[i] = resolved
+			input.WriteString(resolved + "\x00")
+		}
+	}
+	// The repository's own settings must not get to run a program.
+	git := exec.Command("git", "-C", repo, "-c", "core.fsmonitor=false", "check-ignore", "-z", "--stdin")
+	git.Stdin = strings.NewReader(input.String())
+	output, _ := git.Output()
+	if code := git.ProcessState.ExitCode(); code != 0 && code != 1 {
+		return nil
+	}
+	ignored := map[string]bool{"": true}
+	for path := range strings.SplitSeq(string(output), "\x00") {
+		ignored[path] = true
+	}
+	for i, e := range all {
+		if !ignored[e.File] && ignored[sources[i]] {
+			return []error{fault.At(e.File, 0, "git would commit this, but it relies on %s, which is private", e.Source).
+				Try("add it to .gitignore or .git/info/exclude")}
+		}
+	}
+	return nil
+}

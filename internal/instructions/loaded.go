@@ -1,0 +1,159 @@
+package instructions
+
+import (
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentid/agentid/internal/edit"
+	"github.com/agentid/agentid/internal/paths"
+	"github.com/agentid/agentid/internal/project"
+	"github.com/agentid/agentid/internal/textfile"
+	"github.com/agentid/agentid/registry"
+)
+
+const (
+	maxIncludeDepth = 5 // as in Claude Code and Gemini CLI
+	maxLoaded       = 1000
+)
+
+// loaded is what a harness reads by itself.
+type loaded struct {
+	place   project.Place
+	adapter *registry.Adapter
+	ignore  string // a file whose blocks are about to be rewritten
+
+	files  []fs.FileInfo
+	blocks []edit.Span
+}
+
+// notLoaded drops each source that the harness reads anyway: by its own name,
+// through a link or an include, or as an up-to-date copy in a block.
+func notLoaded(place project.Place, a *registry.Adapter, sources []Source, ignore string) []Source {
+	if len(sources) == 0 {
+		return nil
+	}
+	l := loaded{place: place, adapter: a, ignore: ignore}
+	for _, entry := range a.Context.Loads {
+		for _, dir := range foldersFor(place, a, entry) {
+			for _, path := range resolveEntry(place, a, entry, dir) {
+				l.visit(path, includeRoot(place, a, path), 0)
+			}
+		}
+	}
+	return slices.DeleteFunc(sources, func(src Source) bool {
+		info, _ := os.Stat(src.Path)
+		return l.has(info) || src.Scope == registry.ScopeProject && slices.ContainsFunc(l.blocks, func(b edit.Span) bool {
+			return b.Name == src.blockName() && b.Body == src.blockBody(a)
+		})
+	})
+}
+
+// foldersFor returns the folders in which a harness looks for an entry of Loads.
+func foldersFor(place project.Place, a *registry.Adapter, entry string) (dirs []string) {
+	root, err := place.Root()
+	if err != nil || strings.IndexAny(entry, "{~$") == 0 {
+		return []string{place.Dir}
+	}
+	for dir := place.Dir; ; dir = filepath.Dir(dir) {
+		if dirs = append(dirs, dir); dir == filepath.Dir(dir) || dir == root && !a.Context.Parents {
+			return dirs
+		}
+	}
+}
+
+// resolveEntry returns the files that an entry of Loads stands for in a folder.
+func resolveEntry(place project.Place, a *registry.Adapter, entry, dir string) (files []string) {
+	for choice := range strings.SplitSeq(entry, "|") {
+		path, err := resolve(place, a, choice, dir)
+		switch parent, pattern := filepath.Split(path); {
+		case err != nil:
+		case strings.Contains(pattern, "*"):
+			for _, file := range textfile.List(parent) {
+				if ok, _ := filepath.Match(pattern, file.Name()); ok {
+					files = append(files, parent+file.Name())
+				}
+			}
+		case textfile.Exists(path):
+			return []string{path}
+		}
+	}
+	return files
+}
+
+// resolve makes one of an adapter's paths absolute.
+func resolve(place project.Place, a *registry.Adapter, path, dir string) (string, error) {
+	path, err := a.Path(path, place.Lookup)
+	if err == nil && !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	return path, err
+}
+
+func (l *loaded) has(info fs.FileInfo) bool {
+	return slices.ContainsFunc(l.files, func(other fs.FileInfo) bool { return os.SameFile(info, other) })
+}
+
+// includeRoot returns the folder that a file's includes must stay in, or "" for any.
+func includeRoot(place project.Place, a *registry.Adapter, path string) string {
+	if a.Context.Includes == registry.IncludesAny {
+		return ""
+	}
+	if root, err := place.Root(); err == nil && paths.Within(root, path) {
+		return root
+	}
+	return filepath.Dir(path)
+}
+
+func (l *loaded) visit(path, includeRoot string, depth int) {
+	info, err := os.Stat(path)
+	if err != nil || len(l.files) >= maxLoaded || l.has(info) {
+		return
+	}
+	l.files = append(l.files, info)
+	data, _ := textfile.Read(path, textfile.MaxSettings)
+	text, _ := textfile.Decode(path, data)
+	if own, blocks := withoutBlocks(text); paths.Same(path, l.ignore) {
+		text = own
+	} else {
+		l.blocks = append(l.blocks, blocks...)
+	}
+	if l.adapter.Context.Includes == "" || depth == maxIncludeDepth {
+		return
+	}
+	for include := range includes(text) {
+		if strings.HasPrefix(include, "~/") {
+			include, _ = paths.Expand(l.place.Lookup, include)
+		} else if !filepath.IsAbs(include) {
+			include = filepath.Join(filepath.Dir(path), include)
+		}
+		if includeRoot == "" || paths.Within(includeRoot, include) {
+			l.visit(include, includeRoot, depth+1)
+		}
+	}
+}
+
+// includes yields the path of each "@path" in Markdown, outside code. A space in
+// one is written "\ ".
+func includes(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		var fences edit.Fences
+		for at := 0; at < len(text); {
+			end := fences.Skip(text, at)
+			line := strings.TrimSuffix(text[at:end], "\n")
+			if at = end; strings.Contains(line, "\n") || !strings.Contains(line, "@") {
+				continue
+			}
+			for i, prose := range strings.Split(strings.ReplaceAll(line, `\ `, "\x00"), "`") {
+				for word := range strings.FieldsSeq(prose) {
+					if i%2 == 0 && len(word) > 1 && word[0] == '@' && !yield(strings.ReplaceAll(word[1:], "\x00", " ")) {
+						return
+					}
+				}
+			}
+		}
+	}
+}

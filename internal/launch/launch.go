@@ -1,0 +1,47 @@
+// Package launch works out how to start a harness stamped as itself, with its
+// layers and its context, and with nothing of any harness around it.
+package launch
+
+import (
+	"github.com/agentid/agentid/hooks"
+	"github.com/agentid/agentid/internal/envvar"
+	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/program"
+	"github.com/agentid/agentid/internal/project"
+	"github.com/agentid/agentid/registry"
+	"github.com/agentid/agentid/stamp"
+)
+
+// A Plan is how to start a harness.
+type Plan struct {
+	Path string
+	Args []string // without the program's name
+
+	stamp.Result         // its environment
+	Notes        []error // what the user should know; none is a failure
+}
+
+// Prepare returns the plan for starting a harness from the process that req
+// describes. Unless dryRun is set, it may write the context to a file.
+func Prepare(a *registry.Adapter, req stamp.Request, args []string, dryRun bool) (p Plan, err error) {
+	if a.Command == "" {
+		return p, fault.New("no command is known that starts %s", a.ID).Try("run: agentid exec --harness %s -- PROGRAM", a.ID)
+	}
+	// It is not looked for in a layer's folders, where an agent may be able to write.
+	p.Path, err = program.Find(a.Command, req.Env.Unstamped()[envvar.Path])
+	if err != nil {
+		return p, err
+	}
+	req.Harness, req.Scrub, req.Args = a.ID, true, args
+	p.Args = args
+	p.Result, err = stamp.Resolve(req)
+	if err != nil {
+		return p, err
+	}
+	place := project.Place{Lookup: req.Env.Lookup, Dir: req.Dir}
+	machine := hooks.Machine{Lookup: place.Lookup, Registry: req.Registry, Dir: req.Dir}
+	if !machine.Delivers(a.ID, args) {
+		err = p.addContext(a, place, dryRun)
+	}
+	return p, err
+}

@@ -1,0 +1,48 @@
+// Package portable writes paths into installed files so that those files are the
+// same on any of the user's machines.
+package portable
+
+import (
+	"runtime"
+	"strings"
+
+	"github.com/agentid/agentid/internal/paths"
+	"github.com/agentid/agentid/registry"
+	"github.com/agentid/agentid/shells"
+)
+
+// A Path is absolute, or starts with "~/" for the home folder.
+type Path string
+
+// Of returns a path, relative to the home folder if it is under it. On Windows it
+// stays absolute, since the shells there do not agree on what the home folder is.
+func Of(lookup registry.Lookup, path string) Path {
+	home, err := paths.Expand(lookup, "~")
+	rest, under := strings.CutPrefix(path, home+"/")
+	if err != nil || !under || runtime.GOOS == "windows" {
+		return Path(path)
+	}
+	return Path("~/" + rest)
+}
+
+// Here returns the path on this machine.
+func (p Path) Here(lookup registry.Lookup) string {
+	path, _ := paths.Expand(lookup, string(p))
+	return path
+}
+
+// POSIX returns one word of sh, bash or zsh.
+func (p Path) POSIX() string { return p.expression(`"$HOME"`, "", shells.QuotePOSIX) }
+
+// Fish returns one word of fish.
+func (p Path) Fish() string { return p.expression(`"$HOME"`, "", shells.QuoteFish) }
+
+// PowerShell returns an expression of PowerShell.
+func (p Path) PowerShell() string { return p.expression("($HOME + ", ")", shells.QuotePowerShell) }
+
+func (p Path) expression(home, end string, quote func(string) string) string {
+	if rest, under := strings.CutPrefix(string(p), "~"); under {
+		return home + quote(rest) + end
+	}
+	return quote(string(p))
+}

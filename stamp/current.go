@@ -1,0 +1,78 @@
+// Package stamp says which harness is driving a process and with which model, and
+// works out what an environment must change to say so. The agentid command and
+// its hooks get their answers here.
+//
+//	id, err := stamp.Current() // what "agentid detect --json" prints
+//	if id.Agent {
+//		log.Printf("driven by %s with %s", id.Harness, id.Model)
+//	}
+//
+//	cmd.Env, err = stamp.Environ() // what "agentid exec" gives a program
+//
+// [Identify] and [Resolve] do the same for any process that a [Request] describes.
+// Stamping leaves alone what the user pinned (pins.go has the rule), and stamping
+// an environment a second time changes nothing.
+package stamp
+
+import (
+	"errors"
+	"os"
+	"runtime"
+	"slices"
+	"syscall"
+
+	"github.com/mattn/go-isatty"
+
+	"github.com/agentid/agentid/internal/paths"
+	"github.com/agentid/agentid/registry"
+)
+
+// Current returns who is driving this process. The error names any adapter file
+// of the user's that is broken; the identity is then the answer without that file.
+func Current() (Identity, error) { return Identify(ThisProcess()) }
+
+// Environ is like os.Environ, with the identity and the user's layers applied.
+// If a layer is broken it returns only an error, since that layer may be the one
+// that hides the credentials. A broken adapter file is reported as by [Current].
+func Environ() ([]string, error) {
+	result, err := Resolve(ThisProcess())
+	if err == nil {
+		err = result.Check()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return result.Apply(os.Environ()), errors.Join(result.BrokenAdapters...)
+}
+
+// ThisProcess describes the calling process. It is where the library reads the
+// process's environment, streams, parents and working directory.
+func ThisProcess() Request {
+	return Request{
+		Env:        NewEnv(os.Environ()),
+		NoTerminal: !slices.ContainsFunc([]*os.File{os.Stdin, os.Stdout, os.Stderr}, isTerminal),
+		Ancestry:   parents(),
+		Dir:        workingDirectory(),
+	}
+}
+
+func isTerminal(f *os.File) bool { return isatty.IsTerminal(f.Fd()) || isatty.IsCygwinTerminal(f.Fd()) }
+
+func parents() registry.Ancestry {
+	if runtime.GOOS != "windows" {
+		return registry.ReadAncestry(os.Getppid())
+	}
+	// On Windows, Getppid lists every process, and its answer may be a reused id.
+	a := registry.ReadAncestry(os.Getpid())
+	a.Processes = a.Processes[min(1, len(a.Processes)):]
+	return a
+}
+
+// workingDirectory has no link in it. os.Getwd would prefer $PWD, which may.
+func workingDirectory() string {
+	dir, _ := syscall.Getwd()
+	if runtime.GOOS == "windows" {
+		dir, _ = paths.Real(dir)
+	}
+	return dir
+}

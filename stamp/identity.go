@@ -1,0 +1,65 @@
+package stamp
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+
+	"github.com/agentid/agentid/internal/record"
+	"github.com/agentid/agentid/registry"
+)
+
+// An Identity is who is driving, and with which model.
+type Identity struct {
+	registry.Detection
+	Model       string // empty if no source knows it
+	ModelSource ModelSource
+}
+
+// Identify is [Current] for the process that a request describes.
+func Identify(req Request) (Identity, error) {
+	req, broken := req.withDefaults()
+	result, err := resolve(req, nil)
+	return result.Identity, errors.Join(append(broken, err)...)
+}
+
+func identify(req *Request, inherited registry.Lookup, old *record.Record) (id Identity, err error) {
+	if req.Harness == "" {
+		id.Detection = req.Registry.Detect(req.Host())
+	} else {
+		id.Detection, err = req.Registry.Assume(req.Harness, req.Host())
+	}
+	if id.Harness != "" {
+		id.Model, id.ModelSource = findModel(req, &id.Detection, inherited, old)
+	}
+	return id, err
+}
+
+// MarshalJSON returns what "agentid detect --json" prints, which has null for
+// what is not known.
+func (id Identity) MarshalJSON() ([]byte, error) {
+	orNull := func(s string) *string {
+		if s == "" {
+			return nil
+		}
+		return &s
+	}
+	var b bytes.Buffer
+	e := json.NewEncoder(&b)
+	e.SetEscapeHTML(false)
+	err := e.Encode(struct {
+		Agent       bool                `json:"agent"`
+		Harness     *string             `json:"harness"`
+		Vendor      *string             `json:"vendor"`
+		Model       *string             `json:"model"`
+		ModelSource *string             `json:"model_source"`
+		Version     *string             `json:"version"`
+		Session     *string             `json:"session"`
+		Chain       []string            `json:"chain"`
+		Evidence    []registry.Evidence `json:"evidence"`
+	}{
+		id.Agent, orNull(id.Harness), orNull(id.Vendor), orNull(id.Model), orNull(string(id.ModelSource)),
+		orNull(id.Version), orNull(id.Session), append([]string{}, id.Chain...), append([]registry.Evidence{}, id.Evidence...),
+	})
+	return b.Bytes(), err
+}

@@ -1,0 +1,72 @@
+package stamp
+
+import (
+	"path/filepath"
+
+	"github.com/agentid/agentid/internal/adapters"
+	"github.com/agentid/agentid/internal/paths"
+	"github.com/agentid/agentid/internal/textfile"
+	"github.com/agentid/agentid/registry"
+)
+
+// A Request describes a process, and what to do for it. Only Env is required. The
+// user's adapters and layers, and the harness's logs, are found through it.
+type Request struct {
+	Env Env
+
+	// NoTerminal and Ancestry are those of [registry.Host].
+	NoTerminal bool
+	Ancestry   registry.Ancestry
+
+	// Dir is the working directory, with no link in it. By default it is where
+	// PWD in Env leads.
+	Dir string
+
+	// Registry replaces the default, which is the built-in harnesses as the
+	// user's adapter files amend them.
+	Registry *registry.Registry
+
+	// Harness names the harness instead of detecting it, and overwrites pins of
+	// the identity.
+	Harness string
+
+	// Args are the arguments that Harness is about to be started with.
+	Args []string
+
+	// Force overwrites every pin that is in the way.
+	Force bool
+
+	// Scrub first removes every marker, every declaration and agentid's own
+	// values. Unless Harness is set too, nothing is stamped.
+	Scrub bool
+
+	// Plugin counts if its harness is the one driving.
+	Plugin PluginReport
+}
+
+// A PluginReport is what a harness's plugin knows of the command that it is about
+// to run.
+type PluginReport struct{ Harness, Model, Session string }
+
+// withDefaults fills in what the caller left out, and returns the errors of any
+// adapter files that it had to skip.
+func (req Request) withDefaults() (_ Request, broken []error) {
+	if req.Registry == nil {
+		req.Registry, broken = adapters.Load(req.Env.Lookup)
+	}
+	if pwd := req.Env["PWD"]; req.Dir == "" && filepath.IsAbs(pwd) {
+		req.Dir, _ = paths.Real(pwd)
+	}
+	return req, broken
+}
+
+// Host returns what detection is told of the process.
+func (req *Request) Host() registry.Host {
+	return registry.Host{
+		Lookup:     req.Env.Lookup,
+		NoTerminal: req.NoTerminal,
+		Ancestry:   req.Ancestry,
+		Exists:     textfile.Exists,
+		Force:      req.Force,
+	}
+}
