@@ -10,6 +10,20 @@ const (
 	srcPeers       = "other detectors' tables"
 )
 
+// These keep the table short. The compiler expands them, so they cost next to
+// nothing at start-up.
+
+func isOn(name string) Condition          { return Condition{Type: EnvTrue, Name: name} }
+func equals(name, value string) Condition { return Condition{Type: EnvValue, Name: name, Value: value} }
+func contains(name, text string) Condition {
+	return Condition{Type: EnvMatches, Name: name, Pattern: text}
+}
+func under(process string) Condition { return Condition{Type: Ancestor, Name: process} }
+
+func withNoTerminal(c Condition) Condition {
+	return Condition{Type: AllOf, Conditions: []Condition{{Type: NoTTY}, c}}
+}
+
 // builtin is the table of harnesses. Its order breaks the last ties. It is Go
 // rather than a data file because parsing one would cost more than all the
 // rest of a run.
@@ -21,12 +35,12 @@ var builtin = []Adapter{
 		Verified: Reported, Source: srcGitHubCLI,
 		Strong: []Condition{
 			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvTrue, Name: "CLAUDE_CODE_IS_COWORK"},
+				isOn("CLAUDE_CODE_IS_COWORK"),
 				{Type: AnyOf, Conditions: []Condition{
-					{Type: EnvTrue, Name: "CLAUDECODE"},
-					{Type: EnvTrue, Name: "CLAUDE_CODE"},
-					{Type: EnvTrue, Name: "CLAUDE_CODE_CHILD_SESSION"},
-					{Type: EnvTrue, Name: "CLAUDE_CODE_SESSION_ID"},
+					isOn("CLAUDECODE"),
+					isOn("CLAUDE_CODE"),
+					isOn("CLAUDE_CODE_CHILD_SESSION"),
+					isOn("CLAUDE_CODE_SESSION_ID"),
 				}},
 			}},
 		},
@@ -39,7 +53,7 @@ var builtin = []Adapter{
 	{
 		ID: "amp", Name: "Amp", Vendor: "amp",
 		Verified: Reported, Source: srcProposal,
-		Strong:      []Condition{{Type: EnvTrue, Name: "AMP_CURRENT_THREAD_ID"}},
+		Strong:      []Condition{isOn("AMP_CURRENT_THREAD_ID")},
 		ForkOf:      []string{"claude-code"},
 		Processes:   []string{"amp"},
 		SessionVars: []string{"AMP_CURRENT_THREAD_ID", "AGENT_THREAD_ID"},
@@ -49,7 +63,7 @@ var builtin = []Adapter{
 	{
 		ID: "oh-my-pi", Name: "oh-my-pi", Aliases: []string{"omp"},
 		Verified: Vendor, Source: "its npm package",
-		Strong:    []Condition{{Type: EnvTrue, Name: "OMPCODE"}},
+		Strong:    []Condition{isOn("OMPCODE")},
 		ForkOf:    []string{"claude-code", "pi"},
 		Processes: []string{"omp"},
 		Command:   "omp",
@@ -57,10 +71,7 @@ var builtin = []Adapter{
 	{
 		ID: "codebuddy", Name: "CodeBuddy Code", Vendor: "tencent", Aliases: []string{"codebuddy-code"},
 		Verified: Vendor, Source: "@tencent-ai/codebuddy-code 2.192.0",
-		Strong: []Condition{
-			{Type: EnvTrue, Name: "CODEBUDDY_SESSION_ID"},
-			{Type: EnvTrue, Name: "CODEBUDDY_PROJECT_DIR"},
-		},
+		Strong:      []Condition{isOn("CODEBUDDY_SESSION_ID"), isOn("CODEBUDDY_PROJECT_DIR")},
 		ForkOf:      []string{"claude-code"},
 		Processes:   []string{"codebuddy"},
 		SessionVars: []string{"CODEBUDDY_SESSION_ID"},
@@ -72,11 +83,7 @@ var builtin = []Adapter{
 	{
 		ID: "grok-build", Name: "Grok Build", Vendor: "xai", Aliases: []string{"grok"},
 		Verified: Reported, Source: srcDetectAgent,
-		Strong: []Condition{
-			{Type: EnvTrue, Name: "GROK_SESSION_ID"},
-			{Type: EnvTrue, Name: "GROK_PLUGIN_ROOT"},
-			{Type: EnvTrue, Name: "GROK_PLUGIN_DATA"},
-		},
+		Strong:      []Condition{isOn("GROK_SESSION_ID"), isOn("GROK_PLUGIN_ROOT"), isOn("GROK_PLUGIN_DATA")},
 		ForkOf:      []string{"claude-code"},
 		Processes:   []string{"grok"},
 		SessionVars: []string{"GROK_SESSION_ID"},
@@ -86,11 +93,7 @@ var builtin = []Adapter{
 	{
 		ID: "kilo-code", Name: "Kilo Code", Vendor: "kilo", Aliases: []string{"kilo", "kilocode"},
 		Verified: Ran, Source: "@kilocode/cli 7.7.7",
-		Strong: []Condition{
-			{Type: EnvTrue, Name: "KILO"},
-			{Type: EnvTrue, Name: "KILO_PID"},
-			{Type: EnvTrue, Name: "KILOCODE_FEATURE"},
-		},
+		Strong:      []Condition{isOn("KILO"), isOn("KILO_PID"), isOn("KILOCODE_FEATURE")},
 		ForkOf:      []string{"opencode"},
 		Processes:   []string{"kilo", ".kilo", "kilocode"},
 		SessionVars: []string{"KILO_RUN_ID"},
@@ -110,7 +113,7 @@ var builtin = []Adapter{
 	{
 		ID: "qwen-code", Name: "Qwen Code", Vendor: "alibaba", Aliases: []string{"qwen"},
 		Verified: Ran, Source: "@qwen-code/qwen-code 0.24.4",
-		Strong:      []Condition{{Type: EnvTrue, Name: "QWEN_CODE"}},
+		Strong:      []Condition{isOn("QWEN_CODE")},
 		ForkOf:      []string{"gemini-cli"},
 		Processes:   []string{"qwen", "qwen-code"},
 		SessionVars: []string{"QWEN_CODE_SESSION_ID"},
@@ -133,27 +136,19 @@ var builtin = []Adapter{
 	{
 		ID: "vecli", Name: "veCLI",
 		Verified: Reported, Source: srcPeers,
-		Strong: []Condition{{Type: EnvTrue, Name: "VECLI_SANDBOX"}, {Type: EnvTrue, Name: "VECLI_DIR"}},
+		Strong: []Condition{isOn("VECLI_SANDBOX"), isOn("VECLI_DIR")},
 		ForkOf: []string{"gemini-cli"},
 	},
 	{
 		ID: "kiro", Name: "Kiro", Vendor: "aws", Aliases: []string{"kiro-cli"},
 		Verified: Reported, Source: srcIsAIAgent,
 		Strong: []Condition{
-			{Type: EnvTrue, Name: "KIRO_SESSION_ID"},
-			{Type: EnvTrue, Name: "KIRO_CLI_IS_CHILD_PROCESS"},
-			{Type: EnvTrue, Name: "KIRO_AGENT_PATH"},
-			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvTrue, Name: "AGENT_CONTEXT_OUT"},
-				{Type: EnvTrue, Name: "AGENT_DISPLAY_OUT"},
-			}},
+			isOn("KIRO_SESSION_ID"),
+			isOn("KIRO_CLI_IS_CHILD_PROCESS"),
+			isOn("KIRO_AGENT_PATH"),
+			{Type: AllOf, Conditions: []Condition{isOn("AGENT_CONTEXT_OUT"), isOn("AGENT_DISPLAY_OUT")}},
 		},
-		Weak: []Condition{
-			{Type: AllOf, Conditions: []Condition{
-				{Type: NoTTY},
-				{Type: EnvValue, Name: "TERM_PROGRAM", Value: "kiro"},
-			}},
-		},
+		Weak:        []Condition{withNoTerminal(equals("TERM_PROGRAM", "kiro"))},
 		ForkOf:      []string{"amazon-q"},
 		Processes:   []string{"kiro-cli"},
 		SessionVars: []string{"KIRO_SESSION_ID"},
@@ -163,7 +158,7 @@ var builtin = []Adapter{
 	{
 		ID: "grok-bot", Name: "Grok Bot", Vendor: "xai",
 		Verified: Reported, Source: srcPeers,
-		Strong:      []Condition{{Type: EnvTrue, Name: "SAND_AGENT"}, {Type: EnvTrue, Name: "SAND_BOX_BOOT_ID"}},
+		Strong:      []Condition{isOn("SAND_AGENT"), isOn("SAND_BOX_BOOT_ID")},
 		ForkOf:      []string{"cursor"},
 		SessionVars: []string{"CURSOR_CONVERSATION_ID"},
 	},
@@ -174,12 +169,12 @@ var builtin = []Adapter{
 		ID: "codex", Name: "Codex", Vendor: "openai", Aliases: []string{"codex_cli", "codex-cli"},
 		Verified: Ran, Source: "@openai/codex 0.177.4",
 		Strong: []Condition{
-			{Type: EnvTrue, Name: "CODEX_THREAD_ID"},
-			{Type: EnvTrue, Name: "CODEX_SESSION_ID"},
-			{Type: EnvTrue, Name: "CODEX_CI"},
-			{Type: EnvTrue, Name: "CODEX_SANDBOX"},
-			{Type: EnvTrue, Name: "CODEX_SANDBOX_NETWORK_DISABLED"},
-			{Type: EnvTrue, Name: "CODEX_SHELL"},
+			isOn("CODEX_THREAD_ID"),
+			isOn("CODEX_SESSION_ID"),
+			isOn("CODEX_CI"),
+			isOn("CODEX_SANDBOX"),
+			isOn("CODEX_SANDBOX_NETWORK_DISABLED"),
+			isOn("CODEX_SHELL"),
 		},
 		Processes:   []string{"codex"},
 		SessionVars: []string{"CODEX_THREAD_ID", "CODEX_SESSION_ID"},
@@ -198,7 +193,7 @@ var builtin = []Adapter{
 	{
 		ID: "gemini-cli", Name: "Gemini CLI", Vendor: "google", Aliases: []string{"gemini", "gemini_cli", "gemini-agent"},
 		Verified: Ran, Source: "@google/gemini-cli 0.72.0",
-		Strong:      []Condition{{Type: EnvTrue, Name: "GEMINI_CLI"}},
+		Strong:      []Condition{isOn("GEMINI_CLI")},
 		Processes:   []string{"gemini", "gemini-cli"},
 		SessionVars: []string{"GEMINI_SESSION_ID"},
 		Command:     "gemini",
@@ -218,26 +213,20 @@ var builtin = []Adapter{
 		ID: "claude-code", Name: "Claude Code", Vendor: "anthropic", Aliases: []string{"claude", "claude_code"},
 		Verified: Ran, Source: "@anthropic-ai/claude-code 2.1.358",
 		Strong: []Condition{
-			{Type: EnvTrue, Name: "CLAUDE_CODE_CHILD_SESSION"},
-			{Type: EnvTrue, Name: "CLAUDE_CODE_SESSION_ID"},
-			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvTrue, Name: "CLAUDECODE"},
-				{Type: EnvTrue, Name: "CLAUDE_CODE_ENTRYPOINT"},
-			}},
+			isOn("CLAUDE_CODE_CHILD_SESSION"),
+			isOn("CLAUDE_CODE_SESSION_ID"),
+			{Type: AllOf, Conditions: []Condition{isOn("CLAUDECODE"), isOn("CLAUDE_CODE_ENTRYPOINT")}},
 		},
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
-				{Type: AnyOf, Conditions: []Condition{
-					{Type: EnvTrue, Name: "CLAUDECODE"},
-					{Type: EnvTrue, Name: "CLAUDE_CODE"},
-				}},
+				{Type: AnyOf, Conditions: []Condition{isOn("CLAUDECODE"), isOn("CLAUDE_CODE")}},
 				{Type: AnyOf, Conditions: []Condition{
 					{Type: NoTTY},
 					{Type: Not, Conditions: []Condition{
-						{Type: EnvValue, Name: "TERM_PROGRAM", Value: "vscode"},
-						{Type: EnvValue, Name: "TERM_PROGRAM", Value: "kiro"},
-						{Type: EnvValue, Name: "TERM_PROGRAM", Value: "zed"},
-						{Type: EnvMatches, Name: "TERMINAL_EMULATOR", Pattern: "JetBrains"},
+						equals("TERM_PROGRAM", "vscode"),
+						equals("TERM_PROGRAM", "kiro"),
+						equals("TERM_PROGRAM", "zed"),
+						contains("TERMINAL_EMULATOR", "JetBrains"),
 					}},
 				}},
 			}},
@@ -263,7 +252,7 @@ var builtin = []Adapter{
 	{
 		ID: "pi", Name: "pi",
 		Verified: Ran, Source: "@earendil-works/pi-coding-agent 1.11.0",
-		Strong:      []Condition{{Type: EnvTrue, Name: "PI_CODING_AGENT"}, {Type: EnvTrue, Name: "PI_SESSION_ID"}},
+		Strong:      []Condition{isOn("PI_CODING_AGENT"), isOn("PI_SESSION_ID")},
 		Processes:   []string{"pi", "pi-coding-agent"},
 		SessionVars: []string{"PI_SESSION_ID"},
 		Command:     "pi",
@@ -283,13 +272,8 @@ var builtin = []Adapter{
 	{
 		ID: "opencode", Name: "OpenCode", Vendor: "anomaly", Aliases: []string{"open_code"},
 		Verified: Ran, Source: "opencode-ai 1.19.5",
-		Strong: []Condition{{Type: EnvTrue, Name: "OPENCODE"}, {Type: EnvTrue, Name: "OPENCODE_PID"}},
-		Weak: []Condition{
-			{Type: AllOf, Conditions: []Condition{
-				{Type: NoTTY},
-				{Type: EnvTrue, Name: "OPENCODE_CLIENT"},
-			}},
-		},
+		Strong:      []Condition{isOn("OPENCODE"), isOn("OPENCODE_PID")},
+		Weak:        []Condition{withNoTerminal(isOn("OPENCODE_CLIENT"))},
 		Processes:   []string{"opencode"},
 		SessionVars: []string{"OPENCODE_SESSION_ID"},
 		PIDVar:      "OPENCODE_PID",
@@ -307,7 +291,7 @@ var builtin = []Adapter{
 	{
 		ID: "qoder", Name: "Qoder", Vendor: "alibaba", Aliases: []string{"qodercli", "qoder-cli"},
 		Verified: Vendor, Source: "@qoder-ai/qodercli 1.1.112",
-		Strong:    []Condition{{Type: EnvTrue, Name: "QODER_CLI"}, {Type: EnvTrue, Name: "QODER_AGENT"}},
+		Strong:    []Condition{isOn("QODER_CLI"), isOn("QODER_AGENT")},
 		Processes: []string{"qodercli"},
 		Command:   "qodercli",
 		Skills:    Skills{Project: ".qoder/skills", User: "~/.qoder/skills"},
@@ -315,7 +299,7 @@ var builtin = []Adapter{
 	{
 		ID: "crush", Name: "Crush", Vendor: "charm",
 		Verified: Captured, Source: srcCaptures,
-		Strong:      []Condition{{Type: EnvTrue, Name: "CRUSH"}},
+		Strong:      []Condition{isOn("CRUSH")},
 		Processes:   []string{"crush"},
 		SessionVars: []string{"CRUSH_SESSION_ID"},
 		Command:     "crush",
@@ -325,19 +309,8 @@ var builtin = []Adapter{
 	{
 		ID: "goose", Name: "goose", Vendor: "aaif",
 		Verified: Captured, Source: srcCaptures,
-		Strong: []Condition{
-			{Type: EnvTrue, Name: "GOOSE_TERMINAL"},
-			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvTrue, Name: "AGENT_SESSION_ID"},
-				{Type: Ancestor, Name: "goose"},
-			}},
-		},
-		Weak: []Condition{
-			{Type: AllOf, Conditions: []Condition{
-				{Type: NoTTY},
-				{Type: Ancestor, Name: "goose"},
-			}},
-		},
+		Strong:      []Condition{isOn("GOOSE_TERMINAL"), {Type: AllOf, Conditions: []Condition{isOn("AGENT_SESSION_ID"), under("goose")}}},
+		Weak:        []Condition{withNoTerminal(under("goose"))},
 		Processes:   []string{"goose"},
 		SessionVars: []string{"AGENT_SESSION_ID"},
 		Command:     "goose",
@@ -347,7 +320,7 @@ var builtin = []Adapter{
 	{
 		ID: "augment", Name: "Augment", Vendor: "augment", Aliases: []string{"auggie", "augment-cli"},
 		Verified: Vendor, Source: "@augmentcode/auggie 0.36.0",
-		Strong:      []Condition{{Type: EnvTrue, Name: "AUGMENT_AGENT"}},
+		Strong:      []Condition{isOn("AUGMENT_AGENT")},
 		Processes:   []string{"auggie"},
 		SessionVars: []string{"AUGMENT_CONVERSATION_ID"},
 		Command:     "auggie",
@@ -356,12 +329,12 @@ var builtin = []Adapter{
 	{
 		ID: "amazon-q", Name: "Amazon Q Developer", Vendor: "aws", Aliases: []string{"amazon-q-cli", "amazon-q-developer"},
 		Verified: Vendor, Source: "https://github.com/aws/aws-sam-cli/pull/9127",
-		Strong: []Condition{{Type: EnvMatches, Name: "AWS_EXECUTION_ENV", Pattern: "AmazonQ-For-CLI"}},
+		Strong: []Condition{contains("AWS_EXECUTION_ENV", "AmazonQ-For-CLI")},
 	},
 	{
 		ID: "junie", Name: "Junie", Vendor: "jetbrains",
 		Verified: Captured, Source: srcCaptures,
-		Strong:      []Condition{{Type: EnvTrue, Name: "JUNIE_SHIM_PATH"}, {Type: EnvTrue, Name: "MATTERHORN_SESSION_ID"}},
+		Strong:      []Condition{isOn("JUNIE_SHIM_PATH"), isOn("MATTERHORN_SESSION_ID")},
 		Processes:   []string{"junie"},
 		SessionVars: []string{"MATTERHORN_SESSION_ID"},
 		Command:     "junie",
@@ -370,7 +343,7 @@ var builtin = []Adapter{
 	{
 		ID: "openclaw", Name: "OpenClaw", Vendor: "openclaw", Aliases: []string{"open-claw", "claw"},
 		Verified: Captured, Source: srcCaptures,
-		Strong:    []Condition{{Type: EnvValue, Name: "OPENCLAW_SHELL", Value: "exec"}},
+		Strong:    []Condition{equals("OPENCLAW_SHELL", "exec")},
 		Processes: []string{"openclaw"},
 		Command:   "openclaw",
 		Skills:    Skills{Project: "skills", User: "~/.openclaw/skills"},
@@ -378,7 +351,7 @@ var builtin = []Adapter{
 	{
 		ID: "hermes-agent", Name: "Hermes Agent", Vendor: "nous", Aliases: []string{"hermes"},
 		Verified: Captured, Source: srcCaptures,
-		Strong:      []Condition{{Type: EnvTrue, Name: "HERMES_AGENT"}, {Type: EnvTrue, Name: "HERMES_SESSION_ID"}},
+		Strong:      []Condition{isOn("HERMES_AGENT"), isOn("HERMES_SESSION_ID")},
 		Processes:   []string{"hermes"},
 		SessionVars: []string{"HERMES_SESSION_ID"},
 		Command:     "hermes",
@@ -387,7 +360,7 @@ var builtin = []Adapter{
 	{
 		ID: "deepseek-harness", Name: "DeepSeek Harness", Vendor: "deepseek", Aliases: []string{"dsh"},
 		Verified: Captured, Source: srcCaptures,
-		Strong:      []Condition{{Type: EnvTrue, Name: "DSH_SHELL"}},
+		Strong:      []Condition{isOn("DSH_SHELL")},
 		Processes:   []string{"dsh"},
 		SessionVars: []string{"DSH_SESSION_ID"},
 		Command:     "dsh",
@@ -395,7 +368,7 @@ var builtin = []Adapter{
 	{
 		ID: "vtcode", Name: "VT Code",
 		Verified: Captured, Source: srcCaptures,
-		Strong:    []Condition{{Type: EnvTrue, Name: "VTCODE"}},
+		Strong:    []Condition{isOn("VTCODE")},
 		Processes: []string{"vtcode"},
 		Command:   "vtcode",
 	},
@@ -403,7 +376,7 @@ var builtin = []Adapter{
 	{
 		ID: "kimi", Name: "Kimi Code", Vendor: "moonshot", Aliases: []string{"kimi-cli", "kimi-code-cli"},
 		Verified: Reported, Source: srcDetectAgent,
-		Strong:    []Condition{{Type: EnvTrue, Name: "KIMI_PLUGIN_ROOT"}, {Type: Ancestor, Name: "kimi"}},
+		Strong:    []Condition{isOn("KIMI_PLUGIN_ROOT"), under("kimi")},
 		Processes: []string{"kimi"},
 		Command:   "kimi",
 		Skills:    Skills{Project: ".agents/skills", User: "~/.agents/skills"},
@@ -411,7 +384,7 @@ var builtin = []Adapter{
 	{
 		ID: "devin", Name: "Devin", Vendor: "cognition", Aliases: []string{"devin-cli"},
 		Verified: Reported, Source: srcProposal,
-		Strong:    []Condition{{Type: EnvTrue, Name: "DEVIN_DIR"}},
+		Strong:    []Condition{isOn("DEVIN_DIR")},
 		Weak:      []Condition{{Type: FileExists, Path: "/opt/.devin"}},
 		Processes: []string{"devin"},
 		Command:   "devin",
@@ -420,28 +393,25 @@ var builtin = []Adapter{
 	{
 		ID: "openhands", Name: "OpenHands", Vendor: "openhands", Aliases: []string{"open-hands"},
 		Verified: Vendor, Source: "https://github.com/OpenHands/software-agent-sdk/pull/4366",
-		Strong: []Condition{
-			{Type: EnvMatches, Name: "PS1", Pattern: "###PS1JSON###"},
-			{Type: EnvMatches, Name: "PROMPT_COMMAND", Pattern: "###PS1JSON###"},
-		},
+		Strong: []Condition{contains("PS1", "###PS1JSON###"), contains("PROMPT_COMMAND", "###PS1JSON###")},
 		Skills: Skills{Project: ".openhands/skills", User: "~/.openhands/skills"},
 	},
 	{
 		ID: "iflow-cli", Name: "iFlow CLI", Aliases: []string{"iflow"},
 		Verified: Reported, Source: srcPeers,
-		Strong: []Condition{{Type: EnvTrue, Name: "IFLOW_CLI"}},
+		Strong: []Condition{isOn("IFLOW_CLI")},
 		Skills: Skills{Project: ".iflow/skills", User: "~/.iflow/skills"},
 	},
 	{
 		ID: "tabnine-cli", Name: "Tabnine CLI", Vendor: "tabnine",
 		Verified: Reported, Source: srcPeers,
-		Strong: []Condition{{Type: EnvTrue, Name: "TABNINE_CLI"}},
+		Strong: []Condition{isOn("TABNINE_CLI")},
 		Skills: Skills{Project: ".tabnine/agent/skills", User: "~/.tabnine/agent/skills"},
 	},
 	{
 		ID: "aider", Name: "Aider",
 		Verified: Reported, Source: "https://github.com/Aider-AI/aider/pull/5521",
-		Strong:    []Condition{{Type: Ancestor, Name: "aider"}},
+		Strong:    []Condition{under("aider")},
 		Processes: []string{"aider"},
 		Command:   "aider",
 		Model:     Model{Flags: []string{"--model"}},
@@ -449,7 +419,7 @@ var builtin = []Adapter{
 	{
 		ID: "droid", Name: "Droid", Vendor: "factory",
 		Verified: Reported, Source: srcPeers,
-		Strong:    []Condition{{Type: EnvTrue, Name: "FACTORY_PROJECT_DIR"}, {Type: Ancestor, Name: "droid"}},
+		Strong:    []Condition{isOn("FACTORY_PROJECT_DIR"), under("droid")},
 		Processes: []string{"droid"},
 		Command:   "droid",
 		Skills:    Skills{Project: ".agents/skills", User: "~/.factory/skills"},
@@ -457,7 +427,7 @@ var builtin = []Adapter{
 	{
 		ID: "octofriend", Name: "Octofriend",
 		Verified: Reported, Source: srcPeers,
-		Strong:    []Condition{{Type: Ancestor, Name: "octofriend"}},
+		Strong:    []Condition{under("octofriend")},
 		Processes: []string{"octofriend"},
 		Command:   "octofriend",
 	},
@@ -469,11 +439,11 @@ var builtin = []Adapter{
 		ID: "copilot", Name: "GitHub Copilot", Vendor: "github", Aliases: []string{"github-copilot", "github-copilot-cli", "copilot-cli", "vscode-agent", "vscode-copilot-agent"},
 		Verified: Ran, Source: "@github/copilot 1.0.102",
 		Strong: []Condition{
-			{Type: EnvTrue, Name: "COPILOT_CLI"},
-			{Type: EnvTrue, Name: "COPILOT_AGENT_SESSION_ID"},
-			{Type: EnvTrue, Name: "COPILOT_AGENT"},
-			{Type: EnvTrue, Name: "COPILOT_AGENT_JOB_ID"},
-			{Type: EnvTrue, Name: "VSCODE_AGENT"},
+			isOn("COPILOT_CLI"),
+			isOn("COPILOT_AGENT_SESSION_ID"),
+			isOn("COPILOT_AGENT"),
+			isOn("COPILOT_AGENT_JOB_ID"),
+			isOn("VSCODE_AGENT"),
 		},
 		Processes:   []string{"copilot"},
 		SessionVars: []string{"COPILOT_AGENT_SESSION_ID"},
@@ -497,12 +467,7 @@ var builtin = []Adapter{
 	{
 		ID: "cline", Name: "Cline", Vendor: "cline",
 		Verified: Ran, Source: "cline 3.0.76",
-		Strong: []Condition{
-			{Type: EnvTrue, Name: "CLINE_ACTIVE"},
-			{Type: EnvTrue, Name: "CLINE_TASK_ID"},
-			{Type: EnvTrue, Name: "CLINE_CONNECTOR_CLI_LAUNCH"},
-			{Type: Ancestor, Name: "cline"},
-		},
+		Strong:      []Condition{isOn("CLINE_ACTIVE"), isOn("CLINE_TASK_ID"), isOn("CLINE_CONNECTOR_CLI_LAUNCH"), under("cline")},
 		Processes:   []string{"cline", ".cline"},
 		SessionVars: []string{"CLINE_TASK_ID"},
 		Command:     "cline",
@@ -520,14 +485,11 @@ var builtin = []Adapter{
 		ID: "cursor", Name: "Cursor", Vendor: "cursor", Aliases: []string{"cursor-cli", "cursor-agent"},
 		Verified: Reported, Source: srcProposal,
 		Strong: []Condition{
-			{Type: EnvTrue, Name: "CURSOR_AGENT"},
-			{Type: EnvTrue, Name: "CURSOR_CONVERSATION_ID"},
-			{Type: EnvTrue, Name: "CURSOR_SANDBOX"},
-			{Type: EnvValue, Name: "CURSOR_EXTENSION_HOST_ROLE", Value: "agent-exec"},
-			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvValue, Name: "PAGER", Value: "head -n 10000 | cat"},
-				{Type: EnvTrue, Name: "CURSOR_TRACE_ID"},
-			}},
+			isOn("CURSOR_AGENT"),
+			isOn("CURSOR_CONVERSATION_ID"),
+			isOn("CURSOR_SANDBOX"),
+			equals("CURSOR_EXTENSION_HOST_ROLE", "agent-exec"),
+			{Type: AllOf, Conditions: []Condition{equals("PAGER", "head -n 10000 | cat"), isOn("CURSOR_TRACE_ID")}},
 		},
 		Processes:   []string{"cursor-agent"},
 		SessionVars: []string{"CURSOR_CONVERSATION_ID"},
@@ -546,11 +508,7 @@ var builtin = []Adapter{
 	{
 		ID: "antigravity", Name: "Antigravity", Vendor: "google", Aliases: []string{"antigravity-cli", "agy"},
 		Verified: Reported, Source: srcGitHubCLI,
-		Strong: []Condition{
-			{Type: EnvTrue, Name: "ANTIGRAVITY_AGENT"},
-			{Type: EnvTrue, Name: "ANTIGRAVITY_CONVERSATION_ID"},
-			{Type: EnvTrue, Name: "ANTIGRAVITY_TRAJECTORY_ID"},
-		},
+		Strong:      []Condition{isOn("ANTIGRAVITY_AGENT"), isOn("ANTIGRAVITY_CONVERSATION_ID"), isOn("ANTIGRAVITY_TRAJECTORY_ID")},
 		Processes:   []string{"agy"},
 		SessionVars: []string{"ANTIGRAVITY_CONVERSATION_ID"},
 		Command:     "agy",
@@ -566,50 +524,38 @@ var builtin = []Adapter{
 	{
 		ID: "roo-code", Name: "Roo Code", Vendor: "roo", Aliases: []string{"roo"},
 		Verified: Vendor, Source: "its source",
-		Strong: []Condition{
-			{Type: EnvTrue, Name: "ROO_ACTIVE"},
-			{Type: EnvTrue, Name: "ROO_CLI_RUNTIME"},
-			{Type: EnvTrue, Name: "ROO_CODE_TASK_ID"},
-		},
+		Strong:      []Condition{isOn("ROO_ACTIVE"), isOn("ROO_CLI_RUNTIME"), isOn("ROO_CODE_TASK_ID")},
 		SessionVars: []string{"ROO_CODE_TASK_ID"},
 		Skills:      Skills{Project: ".roo/skills", User: "~/.roo/skills"},
 	},
 	{
 		ID: "dirac", Name: "Dirac",
 		Verified: Reported, Source: srcPeers,
-		Strong: []Condition{{Type: EnvTrue, Name: "DIRAC_ACTIVE"}},
+		Strong: []Condition{isOn("DIRAC_ACTIVE")},
 	},
 	{
 		ID: "windsurf", Name: "Windsurf", Vendor: "cognition", Aliases: []string{"devin-desktop"},
 		Verified: Reported, Source: srcPeers,
-		Strong: []Condition{
-			{Type: EnvTrue, Name: "WINDSURF_CASCADE_TERMINAL"},
-			{Type: EnvTrue, Name: "WINDSURF_CASCADE_TERMINAL_ID"},
-			{Type: EnvTrue, Name: "WINDSURF_AGENT"},
-		},
+		Strong: []Condition{isOn("WINDSURF_CASCADE_TERMINAL"), isOn("WINDSURF_CASCADE_TERMINAL_ID"), isOn("WINDSURF_AGENT")},
 		Skills: Skills{Project: ".windsurf/skills", User: "~/.codeium/windsurf/skills"},
 	},
 	{
 		ID: "trae", Name: "TRAE", Vendor: "bytedance", Aliases: []string{"trae-cn"},
 		Verified: Reported, Source: srcProposal,
-		Strong: []Condition{{Type: EnvTrue, Name: "TRAE_AI_SHELL_ID"}},
+		Strong: []Condition{isOn("TRAE_AI_SHELL_ID")},
 		Skills: Skills{Project: ".trae/skills", User: "~/.trae/skills"},
 	},
 	{
 		ID: "firebender", Name: "Firebender", Vendor: "firebender",
 		Verified: Reported, Source: srcPeers,
-		Strong: []Condition{{Type: EnvTrue, Name: "FIREBENDER_TERMINAL"}},
+		Strong: []Condition{isOn("FIREBENDER_TERMINAL")},
 		Skills: Skills{Project: ".agents/skills", User: "~/.firebender/skills"},
 	},
 	{
 		ID: "zed", Name: "Zed", Vendor: "zed", Aliases: []string{"zed-agent"},
 		Verified: Vendor, Source: "its source (disable_pagers_through_env)",
 		Strong: []Condition{
-			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvValue, Name: "TERM_PROGRAM", Value: "zed"},
-				{Type: EnvValue, Name: "PAGER", Value: ""},
-				{Type: EnvValue, Name: "GIT_PAGER", Value: "cat"},
-			}},
+			{Type: AllOf, Conditions: []Condition{equals("TERM_PROGRAM", "zed"), equals("PAGER", ""), equals("GIT_PAGER", "cat")}},
 		},
 		Skills: Skills{Project: ".agents/skills", User: "~/.agents/skills"},
 	},
@@ -672,55 +618,30 @@ var builtin = []Adapter{
 	{
 		ID: "replit", Name: "Replit Agent", Vendor: "replit",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{
-			{Type: AllOf, Conditions: []Condition{
-				{Type: NoTTY},
-				{Type: EnvValue, Name: "REPLIT_MODE", Value: "assistant"},
-			}},
-		},
+		Weak:   []Condition{withNoTerminal(equals("REPLIT_MODE", "assistant"))},
 		Skills: Skills{Project: ".agents/skills", User: "~/.config/agents/skills"},
 	},
 	{
 		ID: "jules", Name: "Jules", Vendor: "google",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{
-			{Type: AllOf, Conditions: []Condition{
-				{Type: EnvValue, Name: "USER", Value: "swebot"},
-				{Type: EnvValue, Name: "HOME", Value: "/home/jules"},
-			}},
-		},
+		Weak: []Condition{{Type: AllOf, Conditions: []Condition{equals("USER", "swebot"), equals("HOME", "/home/jules")}}},
 	},
 	{
 		ID: "zcode", Name: "ZCode", Vendor: "zai",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{
-			{Type: AllOf, Conditions: []Condition{
-				{Type: NoTTY},
-				{Type: EnvTrue, Name: "ZCODE_ENV"},
-			}},
-		},
+		Weak:   []Condition{withNoTerminal(isOn("ZCODE_ENV"))},
 		Skills: Skills{Project: ".zcode/skills", User: "~/.zcode/skills"},
 	},
 	{
 		ID: "command-code", Name: "Command Code",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{
-			{Type: AllOf, Conditions: []Condition{
-				{Type: NoTTY},
-				{Type: EnvTrue, Name: "COMMANDCODE_SCRATCHPAD"},
-			}},
-		},
+		Weak:   []Condition{withNoTerminal(isOn("COMMANDCODE_SCRATCHPAD"))},
 		Skills: Skills{Project: ".commandcode/skills", User: "~/.commandcode/skills"},
 	},
 	{
 		ID: "muse-code", Name: "Muse Code", Vendor: "meta",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{
-			{Type: AllOf, Conditions: []Condition{
-				{Type: NoTTY},
-				{Type: EnvTrue, Name: "MUSE_RELEASE_INFO"},
-			}},
-		},
+		Weak: []Condition{withNoTerminal(isOn("MUSE_RELEASE_INFO"))},
 	},
 	{
 		ID: "muse", Name: "Muse", Vendor: "meta",
@@ -728,72 +649,39 @@ var builtin = []Adapter{
 		Weak: []Condition{
 			{Type: AllOf, Conditions: []Condition{
 				{Type: NoTTY},
-				{Type: AnyOf, Conditions: []Condition{
-					{Type: EnvTrue, Name: "JARVIS_TOOL_CALL_ID"},
-					{Type: EnvTrue, Name: "JARVIS_HATCHLING_ID"},
-				}},
+				{Type: AnyOf, Conditions: []Condition{isOn("JARVIS_TOOL_CALL_ID"), isOn("JARVIS_HATCHLING_ID")}},
 			}},
 		},
 	},
 	{
 		ID: "manus", Name: "Manus", Vendor: "manus",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{
-			{Type: AllOf, Conditions: []Condition{
-				{Type: NoTTY},
-				{Type: EnvTrue, Name: "MANUS_ADDON_RUNTIME_SPEC_PATH"},
-			}},
-		},
+		Weak: []Condition{withNoTerminal(isOn("MANUS_ADDON_RUNTIME_SPEC_PATH"))},
 	},
 	{
 		ID: "cue", Name: "Cue", Vendor: "manus",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{
-			{Type: AllOf, Conditions: []Condition{
-				{Type: NoTTY},
-				{Type: EnvTrue, Name: "MANUS_OPERATOR_PLATFORM"},
-			}},
-		},
+		Weak: []Condition{withNoTerminal(isOn("MANUS_OPERATOR_PLATFORM"))},
 	},
 	{
 		ID: "workbuddy", Name: "WorkBuddy", Vendor: "tencent",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{
-			{Type: AllOf, Conditions: []Condition{
-				{Type: NoTTY},
-				{Type: EnvTrue, Name: "WORKBUDDY_APP_NAME"},
-			}},
-		},
+		Weak: []Condition{withNoTerminal(isOn("WORKBUDDY_APP_NAME"))},
 	},
 	{
 		ID: "qwenwork", Name: "QwenWork", Vendor: "alibaba",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{
-			{Type: AllOf, Conditions: []Condition{
-				{Type: NoTTY},
-				{Type: EnvTrue, Name: "QODER_WORK_INTEGRATION_PRODUCT"},
-			}},
-		},
+		Weak: []Condition{withNoTerminal(isOn("QODER_WORK_INTEGRATION_PRODUCT"))},
 	},
 	{
 		ID: "doubao-work", Name: "Doubao Work", Vendor: "bytedance",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{
-			{Type: AllOf, Conditions: []Condition{
-				{Type: NoTTY},
-				{Type: EnvTrue, Name: "DOUBAO_OFFICE_AGENT_NAME"},
-			}},
-		},
+		Weak: []Condition{withNoTerminal(isOn("DOUBAO_OFFICE_AGENT_NAME"))},
 	},
 	{
 		ID: "instinct", Name: "Instinct",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{
-			{Type: AllOf, Conditions: []Condition{
-				{Type: NoTTY},
-				{Type: EnvTrue, Name: "INSTINCT_OUTER_TOOL_USE_ID"},
-			}},
-		},
+		Weak: []Condition{withNoTerminal(isOn("INSTINCT_OUTER_TOOL_USE_ID"))},
 	},
 
 	// An orchestrator goes last: the harness inside it is the better answer.
@@ -801,7 +689,7 @@ var builtin = []Adapter{
 	{
 		ID: "warp", Name: "Warp", Vendor: "warp", Aliases: []string{"warp-oz"},
 		Verified: Reported, Source: "https://github.com/ascorbic/am-i-vibing/pull/90",
-		Weak:        []Condition{{Type: EnvTrue, Name: "OZ_RUN_ID"}, {Type: EnvTrue, Name: "WARP_RUN_ID"}},
+		Weak:        []Condition{isOn("OZ_RUN_ID"), isOn("WARP_RUN_ID")},
 		SessionVars: []string{"OZ_RUN_ID", "WARP_RUN_ID"},
 		Skills:      Skills{Project: ".agents/skills", User: "~/.agents/skills"},
 	},
