@@ -64,16 +64,23 @@ func (m *Mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	req := Request{Model: gjson.GetBytes(body, "model").Str, Body: string(body)}
 	var stream func(io.Writer, reply)
+	contentType := "text/event-stream"
 	switch path := r.URL.Path; {
 	case strings.HasSuffix(path, "/messages") && !gjson.GetBytes(body, "stream").Bool():
 		// Claude Code tries a model before it switches to it.
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprint(w, `{"type":"message","role":"assistant","content":[],"usage":{"input_tokens":1,"output_tokens":1}}`)
 		return
+	case strings.HasSuffix(path, "/v1/models"): // Letta asks which there are
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(w, `{"object":"list","data":[{"id":"mock-one","object":"model"},{"id":"mock-two","object":"model"}]}`)
+		return
 	case strings.HasSuffix(path, "/messages"):
 		stream = streamMessages
 	case strings.HasSuffix(path, "/responses"):
 		stream = streamResponses
+	case strings.HasSuffix(path, "/chat/completions") && !gjson.GetBytes(body, "stream").Bool():
+		stream, contentType = wholeChat, "application/json"
 	case strings.HasSuffix(path, "/chat/completions"):
 		stream = streamChat
 	case strings.HasSuffix(path, ":streamGenerateContent"):
@@ -89,7 +96,7 @@ func (m *Mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	time.Sleep(latency)
-	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("Content-Type", contentType)
 	stream(w, m.next(req))
 }
 
@@ -103,6 +110,9 @@ func (m *Mock) next(req Request) reply {
 	defer m.mu.Unlock()
 	m.calls++
 	r := reply{id: fmt.Sprintf("call_%d", m.calls), model: req.Model}
+	if slices.Equal(req.Tools, []string{"session_title"}) {
+		return r // Grok Build asks for a title as a call of a tool
+	}
 	if len(req.Tools) == 0 && !strings.Contains(req.Body, Toolless) {
 		return r // a title, or the like
 	}
@@ -127,8 +137,10 @@ const Toolless = "AGENT-WITHOUT-TOOLS"
 func shellCall(tools []string, command string) (tool, args string) {
 	for _, tool := range tools {
 		switch tool {
-		case "Bash", "bash", "run_shell_command":
+		case "Bash", "bash", "run_shell_command", "run_terminal_command":
 			return tool, `{"command":` + command + `,"description":"a test"}`
+		case "shell", "exec", "execute_bash":
+			return tool, `{"command":` + command + `}`
 		case "run_commands":
 			return tool, `{"commands":[` + command + `]}`
 		}

@@ -40,16 +40,30 @@ func streamResponses(w io.Writer, r reply) {
 	event(w, "response.completed", `,"response":{"id":"resp_%s"}`, r.id)
 }
 
-func streamChat(w io.Writer, r reply) {
-	delta, stop := `"content":"done"`, "stop"
-	if r.tool != "" {
-		stop = "tool_calls"
-		delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":%q,"type":"function","function":{"name":%q,"arguments":%s}}]`, r.id, r.tool, quote(r.args))
+// chatMessage returns a reply as a message of chat completions, and why it ends.
+func chatMessage(r reply) (message, stop string) {
+	if r.tool == "" {
+		return `{"role":"assistant","content":"done"}`, "stop"
 	}
+	const call = `{"role":"assistant","tool_calls":[{"index":0,"id":%q,"type":"function","function":{"name":%q,"arguments":%s}}]}`
+	return fmt.Sprintf(call, r.id, r.tool, quote(r.args)), "tool_calls"
+}
+
+const chatUsage = `,"usage":{"prompt_tokens":1,"completion_tokens":1,"total_tokens":2}`
+
+func streamChat(w io.Writer, r reply) {
+	message, stop := chatMessage(r)
 	const chunk = `data: {"id":"chat_%s","object":"chat.completion.chunk","created":1,"model":%q,"choices":[{"index":0,%s}]%s}` + "\n\n"
-	fmt.Fprintf(w, chunk, r.id, r.model, `"delta":{"role":"assistant",`+delta+`},"finish_reason":null`, "")
-	fmt.Fprintf(w, chunk, r.id, r.model, `"delta":{},"finish_reason":"`+stop+`"`, `,"usage":{"prompt_tokens":1,"completion_tokens":1,"total_tokens":2}`)
+	fmt.Fprintf(w, chunk, r.id, r.model, `"delta":`+message+`,"finish_reason":null`, "")
+	fmt.Fprintf(w, chunk, r.id, r.model, `"delta":{},"finish_reason":"`+stop+`"`, chatUsage)
 	fmt.Fprint(w, "data: [DONE]\n\n")
+}
+
+// wholeChat answers a request for chat completions that did not ask for a stream.
+func wholeChat(w io.Writer, r reply) {
+	message, stop := chatMessage(r)
+	fmt.Fprintf(w, `{"id":"chat_%s","object":"chat.completion","created":1,"model":%q,"choices":[{"index":0,"message":%s,"finish_reason":%q}]%s}`,
+		r.id, r.model, message, stop, chatUsage)
 }
 
 func streamGemini(w io.Writer, r reply) {
