@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -19,7 +20,7 @@ func (a *app) subagentsCommand() *cli.Command {
 			Name:      "convert",
 			Usage:     "convert files, or folders of them",
 			UsageText: "agentid subagents convert --to ir|NAME [--out DIR] [--allow-wider] PATH...",
-			Description: about("Checks every input before it writes, and never overwrites a file that it did not\ngenerate. One input with no --out is printed.",
+			Description: about("Names each subagent that it cannot convert, and writes the rest. It never overwrites\na file that it did not generate. One input with no --out is printed.",
 				example, "agentid subagents convert --to ir reviewer.md"),
 			Flags: []cli.Flag{
 				stringFlag("to", "`NAME` is a harness, or ir"),
@@ -64,21 +65,21 @@ func (a *app) convert(c *cli.Context) error {
 		return err.Try("use one of: %s", strings.Join(a.conversionTargets(), ", "))
 	}
 	files, notes, err := subagents.Convert(paths, o)
-	if err == nil && o.Out == "" && len(files) > 1 {
+	if o.Out == "" && len(files) > 1 {
 		return usage("%d subagents need a folder to go in", len(files)).Try("add: --out %s", cmp.Or(folder, "DIR"))
 	}
 	a.notice(notes...)
-	if err != nil {
+	if len(files) == 0 {
 		return err
 	}
 	if o.Out == "" {
 		a.out.WriteString(files[0].Text)
-		return nil
+		return err
 	}
-	changes, err := subagents.Write(o.Out, files)
+	changes, errWrite := subagents.Write(o.Out, files)
 	a.printChanges(false, changes...)
-	if len(changes) == 0 && err == nil {
+	if len(changes) == 0 && errWrite == nil {
 		a.printf("nothing to change\n")
 	}
-	return err
+	return errors.Join(err, errWrite)
 }

@@ -2,9 +2,7 @@ package subagents
 
 import (
 	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agentid/agentid/internal/edit"
@@ -27,89 +25,73 @@ type File struct {
 func Known(format string) bool { return formatNamed(format) != nil }
 
 // Convert converts every agent in some files and folders, and returns notes on
-// how the results differ from them. If any fails, it returns all the failures
-// and no file.
+// how the results differ from them. An agent that fails does not stop another:
+// err names each such agent, and files holds the rest.
 func Convert(paths []string, o Options) (files []File, notes []error, err error) {
+	inputs, failures := find(paths, o.Out)
+	var agents []*agent
+	for _, in := range inputs {
+		a, err := read(in.path)
+		switch {
+		case err == nil:
+			agents = append(agents, a)
+		case in.inFolder && !meantAsAgent(in.path):
+			notes = append(notes, fault.At(in.path, 0, "skipped: it is not a subagent"))
+		default:
+			failures = append(failures, err)
+		}
+	}
+	if len(agents) == 0 && len(failures) == 0 {
+		return nil, notes, errors.New("found no subagent to convert")
+	}
+	agents, duplicates := dropDuplicates(agents)
+	failures = append(failures, duplicates...)
+
 	f, comment := formatNamed(o.Format), ""
 	if o.Out != "" {
 		comment = "# " + edit.Generated + ". Edit the source and convert it again.\n"
 	}
-	inputs, err := find(paths, o.Out)
-	if err != nil {
-		return nil, nil, err
-	}
-	var failures []error
-	from := map[string]string{} // the input of each id
-	for _, in := range inputs {
-		a, err := read(in.path)
-		if errors.Is(err, errNoFrontMatter) && !in.named {
-			notes = append(notes, fault.At(in.path, 0, "skipped: it %w", errNoFrontMatter))
-			continue
-		}
-		if err == nil && from[a.id] != "" {
-			err = fault.At(in.path, 0, "has the same id as %s", from[a.id]).Try("rename one of them")
-		}
+	ids, names := nameAll(agents, f)
+	for _, a := range agents {
+		c := conversion{source: a, format: f, id: ids[a], name: names[a], comment: comment}
+		text, err := c.run(o.AllowWider)
 		if err != nil {
 			failures = append(failures, err)
 			continue
 		}
-		from[a.id] = in.path
-
-		c := conversion{agent: a, format: f, comment: comment}
-		if !f.lossless {
-			c.grant = grantFor(a, f)
-		}
-		text, err := f.write(&c)
-		if len(c.wider) > 0 && !o.AllowWider {
-			err = fault.At(in.path, 0, "converting would widen its powers: %s", strings.Join(c.wider, "; ")).Try("pass --allow-wider to accept that")
-		}
-		failures, files = append(failures, err), append(files, File{a.id + f.extension, text})
-		if len(c.wider) > 0 {
-			notes = append(notes, fault.At(in.path, 0, "widened: %s", strings.Join(c.wider, "; ")))
-		}
-		if len(c.notes) > 0 {
-			notes = append(notes, fault.At(in.path, 0, "%s", strings.Join(c.notes, "; ")))
-		}
+		files = append(files, File{c.id + f.extension, text})
+		notes = append(notes, c.report()...)
 	}
-	if err := errors.Join(failures...); err != nil {
-		return nil, nil, err
-	}
-	if len(files) == 0 {
-		return nil, notes, errors.New("found no subagent to convert")
-	}
-	return files, notes, nil
+	return files, notes, errors.Join(failures...)
 }
 
-type input struct {
-	path  string
-	named bool // rather than found in a folder
+// A conversion is one agent on its way to one format.
+type conversion struct {
+	grant
+	source   *agent
+	format   *format
+	id, name string
+	comment  string // a line that marks the file as generated, or empty
 }
 
-func find(paths []string, out string) (inputs []input, err error) {
-	outInfo, _ := os.Stat(out)
-	for _, root := range paths {
-		if info, err := os.Stat(root); err != nil || !info.IsDir() {
-			inputs = append(inputs, input{root, true})
-			continue
-		}
-		// The separator makes WalkDir follow a root that is a link.
-		root += string(filepath.Separator)
-		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			switch ext := strings.ToLower(filepath.Ext(path)); {
-			case err != nil || path == root:
-				return fault.In(path, err)
-			case entry.IsDir():
-				if info, _ := entry.Info(); strings.HasPrefix(entry.Name(), ".") || os.SameFile(info, outInfo) {
-					return fs.SkipDir
-				}
-			case !strings.HasPrefix(entry.Name(), ".") && (ext == ".md" || ext == ".json"):
-				inputs = append(inputs, input{path: path})
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
+// run returns the text of the converted agent.
+func (c *conversion) run(allowWider bool) (string, error) {
+	if !c.format.lossless {
+		c.grant = grantFor(c.source, c.format)
 	}
-	return inputs, nil
+	if len(c.wider) > 0 && !allowWider {
+		return "", fault.At(c.source.path, 0, "converting would widen its powers: %s", strings.Join(c.wider, "; ")).Try("pass --allow-wider to accept that")
+	}
+	return c.format.write(c)
+}
+
+// report says how the converted agent differs from its source.
+func (c *conversion) report() (notes []error) {
+	if len(c.wider) > 0 {
+		notes = append(notes, fault.At(c.source.path, 0, "widened: %s", strings.Join(c.wider, "; ")))
+	}
+	if differences := slices.Concat(c.source.notes, c.notes); len(differences) > 0 {
+		notes = append(notes, fault.At(c.source.path, 0, "%s", strings.Join(differences, "; ")))
+	}
+	return notes
 }

@@ -1,16 +1,8 @@
 package subagents
 
 import (
-	"cmp"
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/BurntSushi/toml"
-
-	"github.com/agentid/agentid/internal/fault"
 )
 
 // IR is the name of the harness-neutral format. The others are named by adapters.
@@ -19,25 +11,48 @@ const IR = "ir"
 // A format is one harness's way of defining a subagent.
 type format struct {
 	extension string
-	lossless  bool              // it holds everything, so nothing is translated
-	tools     map[string]string // its names for Claude Code's tools; nil if it has no list
-	mcp       string            // how it spells a server and a tool
-	denies    bool              // it lists what is denied, not what is allowed
-	maxTurns  string            // its key for that limit
-	templated bool              // it takes ${word} in the body for a variable
 	write     func(c *conversion) (string, error)
+	lossless  bool // it holds everything, so nothing is translated
+
+	tools        map[string]string // its names for Claude Code's tools; nil if it has no list
+	mcp          func(server, tool string) string
+	listsDenials bool   // it lists what is denied, not what is allowed
+	maxTurns     string // its key for that limit
+
+	namedByFile bool                   // the file's name is the agent's
+	reserved    []string               // names that it refuses, or that would replace one of its main agents
+	validName   func(name string) bool // nil if any slug will do
+
+	minBody   int                      // it drops an agent whose body has fewer characters
+	escape    func(body string) string // keeps it from expanding text in the body; may be nil
+	escapeWhy string
 }
 
 // formatNamed builds the table on demand: as a variable it would cost every run
 // of agentid.
 func formatNamed(name string) *format {
+	const templateWhy = `each ${word} in the body becomes $\{word}, or the agent would fail to start`
+	openCode := format{
+		extension: ".md", write: writeOpenCode, mcp: openCodeMCP, listsDenials: true, maxTurns: "steps",
+		namedByFile: true, reserved: []string{"build", "plan", "compaction", "summary", "title"},
+		tools: map[string]string{
+			"Bash": "bash", "Read": "read", "Write": "edit", "Edit": "edit", "Glob": "glob list", "Grep": "grep",
+			"WebFetch": "webfetch", "WebSearch": "websearch codesearch", "Agent": "task", "Skill": "skill", "TodoWrite": "todowrite",
+		},
+	}
+	kilo := openCode
+	kilo.reserved = slices.Concat(openCode.reserved, []string{"ask", "code", "debug", "orchestrator"})
+	kilo.escape = strings.NewReplacer("{env:", `{env\:`, "{file:", `{file\:`).Replace
+	kilo.escapeWhy = `each {env:NAME} or {file:PATH} in the body gets a \ before its colon, or Kilo would expand it or drop the agent`
+
 	return map[string]*format{
-		IR:       {extension: ".json", lossless: true, write: func(c *conversion) (string, error) { return c.ir() }},
-		"claude": {extension: ".md", lossless: true, write: func(c *conversion) (string, error) { return c.markdown(c.comment) }},
-		"codex":  {extension: ".toml", write: writeCodex},
+		IR:       {extension: ".json", write: writeIR, lossless: true},
+		"claude": {extension: ".md", write: writeClaude, lossless: true},
+		"codex":  {extension: ".toml", write: writeCodex, minBody: 1},
 		"cursor": {extension: ".md", write: writeCursor},
 		"gemini": {
-			extension: ".md", mcp: "mcp_%s_%s", maxTurns: "max_turns", templated: true, write: writeListed,
+			extension: ".md", write: writeWithTools, mcp: geminiMCP, maxTurns: "max_turns",
+			minBody: 1, escape: escapeTemplates, escapeWhy: templateWhy,
 			tools: map[string]string{
 				"Bash": "run_shell_command", "Read": "read_file", "Write": "write_file", "Edit": "replace",
 				"Glob": "glob list_directory", "Grep": "grep_search", "WebFetch": "web_fetch", "WebSearch": "google_web_search",
@@ -45,7 +60,10 @@ func formatNamed(name string) *format {
 			},
 		},
 		"qwen": {
-			extension: ".md", mcp: "mcp__%s__%s", maxTurns: "maxTurns", templated: true, write: writeQwen,
+			extension: ".md", write: writeQwen, mcp: qwenMCP, maxTurns: "maxTurns",
+			minBody: 10, escape: escapeTemplates, escapeWhy: templateWhy,
+			reserved:  []string{"self", "system", "user", "model", "tool", "config", "default", "main"},
+			validName: func(name string) bool { return len(name) >= 2 && len(name) <= 50 && name == strings.Trim(name, "-") },
 			tools: map[string]string{
 				"Bash": "run_shell_command", "Read": "read_file", "Write": "write_file", "Edit": "edit",
 				"Glob": "glob", "Grep": "grep_search", "WebFetch": "web_fetch", "WebSearch": "web_search",
@@ -53,110 +71,25 @@ func formatNamed(name string) *format {
 			},
 		},
 		"copilot": {
-			extension: ".agent.md", mcp: "%s/%s", write: writeCopilot,
+			extension: ".agent.md", write: writeCopilot, mcp: copilotMCP, reserved: []string{"general-purpose"},
 			tools: map[string]string{
 				"Bash": "execute", "Read": "read", "Write": "edit", "Edit": "edit", "Glob": "search", "Grep": "search",
 				"WebFetch": "web", "WebSearch": "web", "Agent": "agent", "Skill": "skill", "TodoWrite": "todo",
 			},
 		},
-		"opencode": {
-			extension: ".md", mcp: "%s_%s", denies: true, maxTurns: "steps", write: writeOpenCode,
-			tools: map[string]string{
-				"Bash": "bash", "Read": "read", "Write": "edit", "Edit": "edit", "Glob": "glob list", "Grep": "grep",
-				"WebFetch": "webfetch", "WebSearch": "websearch codesearch", "Agent": "task", "Skill": "skill", "TodoWrite": "todowrite",
-			},
-		},
+		"opencode": &openCode,
+		"kilo":     &kilo,
 	}[name]
 }
 
-// A conversion is one agent on its way to one format.
-type conversion struct {
-	*agent
-	grant
-	format  *format
-	comment string // a line that marks the file as generated, or empty
+// toolNames returns the format's names for one of Claude Code's tools, if it has any.
+func (f *format) toolNames(tool string) []string {
+	if server, name, isMCP := splitMCP(tool); isMCP && f.mcp != nil {
+		return strings.Fields(f.mcp(server, name))
+	}
+	return strings.Fields(f.tools[tool])
 }
 
-// target starts the converted agent with what every format has.
-func (c *conversion) target(named bool) *agent {
-	t := &agent{path: c.path, front: mappingNode(), body: c.body}
-	if named {
-		t.set("name", stringNode(cmp.Or(slug(c.text("name")), c.id)))
-	}
-	t.set("description", stringNode(strings.TrimSpace(c.text("description"))))
-	if turns := c.text("maxTurns"); turns != "" && c.format.maxTurns != "" {
-		t.set(c.format.maxTurns, plainNode(turns))
-	}
-	if c.format.templated && strings.Contains(c.body, "${") {
-		if t.body = regexp.MustCompile(`\$\{(\w+)\}`).ReplaceAllString(c.body, `$$\{$1}`); t.body != c.body {
-			c.note(`each ${word} in the body becomes $\{word}, or the agent would fail to start`)
-		}
-	}
-	return t
-}
-
-func writeListed(c *conversion) (string, error) {
-	t := c.target(true)
-	if !c.all {
-		t.set("tools", listNode(c.tools)) // even if empty: no list would mean every tool
-	}
-	return t.markdown(c.comment)
-}
-
-func writeQwen(c *conversion) (string, error) {
-	if len(c.tools) == 0 {
-		c.tools = []string{"none"} // it takes an empty list for no list
-	}
-	return writeListed(c)
-}
-
-func writeCopilot(c *conversion) (string, error) {
-	if utf8.RuneCountInString(c.body) > 30000 {
-		return "", fault.At(c.path, 0, "the body is longer than Copilot's limit of 30,000 characters")
-	}
-	return writeListed(c)
-}
-
-// writeOpenCode writes only denials: an "allow" would override the user's own
-// "ask" or "deny".
-func writeOpenCode(c *conversion) (string, error) {
-	t := c.target(false)
-	t.set("mode", stringNode("subagent"))
-	permission := agent{front: mappingNode()}
-	for _, tool := range append(strings.Fields(strings.Join(slices.Sorted(maps.Values(c.format.tools)), " ")), c.deniedMCP...) {
-		if !slices.Contains(c.tools, tool) {
-			permission.set(tool, stringNode("deny"))
-		}
-	}
-	if len(permission.keys()) > 0 {
-		t.set("permission", permission.front)
-	}
-	return t.markdown(c.comment)
-}
-
-func writeCursor(c *conversion) (string, error) {
-	t := c.target(true)
-	if c.readOnly {
-		t.set("readonly", plainNode("true"))
-	}
-	return t.markdown(c.comment)
-}
-
-func writeCodex(c *conversion) (string, error) {
-	if strings.TrimSpace(c.body) == "" {
-		return "", fault.At(c.path, 0, "the body is empty, and Codex ignores an agent with no instructions")
-	}
-	t := c.target(true)
-	doc := struct {
-		Name         string `toml:"name"`
-		Description  string `toml:"description"`
-		Sandbox      string `toml:"sandbox_mode,omitempty"`
-		Instructions string `toml:"developer_instructions"`
-	}{Name: t.text("name"), Description: t.text("description"), Instructions: c.body}
-	if c.readOnly {
-		doc.Sandbox = "read-only"
-		c.note("it asks for a read-only sandbox, which Codex may not enforce")
-	}
-	data, err := toml.Marshal(doc)
-	return c.comment + string(data), fault.In(c.path, err)
+func (f *format) acceptsName(name string) bool {
+	return !slices.Contains(f.reserved, name) && (f.validName == nil || f.validName(name))
 }

@@ -13,7 +13,10 @@ import (
 	"github.com/agentid/agentid/internal/textfile"
 )
 
-const irSchema = "ecc.agent-ir.v1"
+const (
+	irSchemaFamily = "ecc.agent-ir."
+	irSchema       = irSchemaFamily + "v1"
+)
 
 // ir is the harness-neutral form. Its Tools cannot tell "none" from "not given,
 // so all", and its Model holds only a tier; Frontmatter has the rest.
@@ -29,10 +32,10 @@ type ir struct {
 	Frontmatter json.RawMessage `json:"frontmatter,omitempty"`
 }
 
-func (a *agent) ir() (string, error) {
-	tools, _ := splitTools(a.field("tools"))
+func (a *agent) ir(id string) (string, error) {
+	tools := splitTools(a.field("tools"))
 	doc := ir{
-		Schema: irSchema, ID: a.id, Name: a.text("name"), Description: a.text("description"),
+		Schema: irSchema, ID: id, Name: a.text("name"), Description: a.text("description"),
 		Tools: append([]string{}, tools...), Color: a.text("color"), Body: a.body, Frontmatter: toJSON(nil, a.front),
 	}
 	if model := a.text("model"); model == "haiku" || model == "sonnet" || model == "opus" {
@@ -44,6 +47,14 @@ func (a *agent) ir() (string, error) {
 	e.SetIndent("", "  ")
 	err := e.Encode(doc)
 	return b.String(), fault.In(a.path, err)
+}
+
+func readIR(path string) (*agent, error) {
+	text, err := textfile.ReadSource(path)
+	if err != nil {
+		return nil, err
+	}
+	return parseIR(path, text)
 }
 
 func parseIR(path, text string) (*agent, error) {
@@ -62,6 +73,9 @@ func parseIR(path, text string) (*agent, error) {
 	if doc.Schema != irSchema || doc.Tools == nil {
 		return nil, fault.At(path, 0, `not %s: it needs "schema" to say so, and a list of "tools"`, irSchema)
 	}
+	if doc.ID == "" || doc.ID != slug(doc.ID) {
+		return nil, fault.At(path, 0, `not %s: its "id" must be lower-case letters, digits and dashes`, irSchema)
+	}
 
 	a := &agent{path: path, id: doc.ID, front: mappingNode(), body: doc.Body}
 	front := jsonc.Member(root, "frontmatter")
@@ -69,9 +83,11 @@ func parseIR(path, text string) (*agent, error) {
 		if len(doc.Frontmatter) > maxFrontMatter || jsonc.Kind(front) != '{' {
 			return nil, fault.At(path, textfile.Line(text, front.StartOffset), `"frontmatter" must be an object of at most 64 KiB`)
 		}
-		a.front = fromJSON(text, front)
+		if err := a.setFrontMatter(fromJSON(text, front)); err != nil {
+			return nil, err
+		}
 	}
-	// Where the two disagree, someone has edited the fields.
+	// A field wins over the front matter, since a person who edits the IR edits the fields.
 	for _, field := range [][2]string{{"name", doc.Name}, {"description", doc.Description}, {"model", doc.Model}, {"color", doc.Color}} {
 		was := a.field(field[0])
 		same := was != nil && (field[1] == was.Value || was.ShortTag() == "!!bool" && strings.EqualFold(field[1], was.Value))
@@ -80,16 +96,16 @@ func parseIR(path, text string) (*agent, error) {
 		}
 	}
 	// With no front matter to say otherwise, an empty list means no tools.
-	if tools, _ := splitTools(a.field("tools")); len(jsonc.Items(front)) == 0 || !slices.Equal(tools, doc.Tools) {
+	if len(jsonc.Items(front)) == 0 || !slices.Equal(splitTools(a.field("tools")), doc.Tools) {
 		a.set("tools", listNode(doc.Tools))
 	}
-	return a, checkYAML(path, a.front, 0)
+	return a, nil
 }
 
 // toJSON appends a YAML value as JSON, with its keys in order.
 func toJSON(b []byte, n *yaml.Node) []byte {
 	if n.Kind == yaml.ScalarNode {
-		var value any = n.Value // which keeps a number such as 0755, that readers disagree on
+		var value any = n.Value // A number that JSON lacks, such as 0755, stays text.
 		switch tag := n.ShortTag(); {
 		case (tag == "!!int" || tag == "!!float") && json.Valid([]byte(n.Value)):
 			return append(b, n.Value...) // as written: 3.10 is not 3.1

@@ -3,9 +3,7 @@ package subagents
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -15,103 +13,92 @@ import (
 	"github.com/agentid/agentid/internal/textfile"
 )
 
-var errNoFrontMatter = errors.New("has no front matter between two lines of ---")
-
-const (
-	maxFrontMatter = 64 << 10
-	maxDepth       = 32
-)
+// readMarkdown reads a subagent's file. Like Claude Code, it accepts bytes that
+// are not UTF-8, and puts the replacement character in their place.
+func readMarkdown(path string) (*agent, error) {
+	data, err := textfile.Read(path, textfile.MaxSource)
+	if err != nil {
+		return nil, err
+	}
+	raw := string(data)
+	if strings.HasPrefix(raw, "\xff\xfe") || strings.HasPrefix(raw, "\xfe\xff") { // UTF-16
+		return nil, textfile.NotUTF8(path)
+	}
+	valid := strings.ReplaceAll(strings.ToValidUTF8(raw, "\ufffd"), "\x00", "\ufffd")
+	text, err := textfile.Decode(path, []byte(valid))
+	if err != nil {
+		return nil, err
+	}
+	a, err := parseMarkdown(path, text)
+	if err == nil && valid != raw {
+		a.notes = append(a.notes, "some bytes are not UTF-8 text, and each becomes \ufffd")
+	}
+	return a, err
+}
 
 func parseMarkdown(path, text string) (*agent, error) {
-	front, body, err := splitFrontMatter(text)
+	front, body, err := splitMarkdown(text)
 	if err != nil {
 		return nil, fault.In(path, err)
 	}
-	var doc yaml.Node
-	if err := yaml.Unmarshal([]byte(front), &doc); err != nil {
-		line := 0
-		_, _ = fmt.Sscanf(err.Error(), "yaml: line %d", &line)
-		cause := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), fmt.Sprintf("line %d: ", line))
-		return nil, fault.At(path, line, "the front matter is not valid YAML: %s", cause).Try(`put quotes around any value that holds ": " or starts with a symbol`)
-	}
-	if len(doc.Content) != 1 || doc.Content[0].Kind != yaml.MappingNode {
-		return nil, fault.At(path, 1, `the front matter must be lines of "key: value"`)
-	}
-	a := &agent{path: path, front: doc.Content[0], body: body}
-	if keys := a.front.Content; len(keys) > 0 && strings.Contains(keys[0].HeadComment, edit.Generated) {
-		keys[0].HeadComment = ""
-	}
 	stem := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), ".agent")
-	a.id = cmp.Or(slug(stem), slug(a.text("name")))
-	return a, checkYAML(path, a.front, 0)
+	a := &agent{path: path, id: slug(stem), body: body}
+	if len(front.Content) > 0 && strings.Contains(front.Content[0].HeadComment, edit.Generated) {
+		front.Content[0].HeadComment, a.generated = "", true
+	}
+	return a, a.setFrontMatter(front)
 }
 
-// splitFrontMatter returns the front matter with its opening line, so that YAML
-// counts lines as the file does.
-func splitFrontMatter(text string) (front, body string, err error) {
-	opened, at := false, 0
-	for line := range strings.Lines(text) {
-		switch trimmed := strings.TrimRight(line, " \t\n"); {
-		case at > maxFrontMatter:
-			return "", "", errors.New("the front matter is larger than the limit of 64 KiB")
-		case trimmed == "---" && opened:
-			return text[:at], text[at+len(line):], nil
-		case trimmed == "---":
-			opened = true
-		case trimmed != "" && !opened:
-			return "", "", errNoFrontMatter
+// splitMarkdown parses the front matter, and returns the text after it. The
+// front matter ends at the first line that starts with three dashes. Failing
+// that, it ends where Claude Code ends it: at the first three dashes anywhere.
+func splitMarkdown(text string) (front *yaml.Node, body string, err error) {
+	firstLine, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\n"), "\n")
+	if strings.TrimRight(firstLine, " \t") != "---" {
+		return nil, "", errors.New("has no front matter between two lines of ---")
+	}
+	// The opening line is parsed too, so that YAML counts lines as the file does.
+	opening := strings.TrimSuffix(text[:len(text)-len(rest)], "\n")
+	for _, end := range []string{"\n---", "---"} {
+		source, after, found := strings.Cut(text[len(opening):], end)
+		if !found {
+			continue
 		}
-		at += len(line)
-	}
-	if opened {
-		return "", "", fault.At("", textfile.Line(text, strings.Index(text, "---")), "the front matter is never closed by a line of ---")
-	}
-	return "", "", errNoFrontMatter
-}
-
-// checkYAML refuses what JSON cannot hold, or readers disagree about.
-func checkYAML(path string, n *yaml.Node, depth int) error {
-	switch {
-	case n.Kind == yaml.AliasNode:
-		return fault.At(path, n.Line, "YAML aliases are not supported").Try("write the value out")
-	case depth > maxDepth:
-		return fault.At(path, n.Line, "nested deeper than the limit of %d", maxDepth)
-	case n.Kind == yaml.MappingNode:
-		seen := map[string]bool{}
-		for pair := range slices.Chunk(n.Content, 2) {
-			if pair[0].Kind != yaml.ScalarNode {
-				return fault.At(path, pair[0].Line, "a key must be a word")
-			}
-			if seen[pair[0].Value] {
-				return fault.At(path, pair[0].Line, "%s is given twice", pair[0].Value).Try("keep one of them")
-			}
-			seen[pair[0].Value] = true
+		front, errParse := parseFrontMatter(opening + source + "\n")
+		if errParse != nil {
+			err = cmp.Or(err, errParse)
+			continue
 		}
-	}
-	for _, child := range n.Content {
-		if err := checkYAML(path, child, depth+1); err != nil {
-			return err
+		if restOfLine, nextLines, _ := strings.Cut(after, "\n"); strings.Trim(restOfLine, "- \t") == "" {
+			after = nextLines
 		}
+		return front, after, nil
 	}
-	return nil
+	return nil, "", cmp.Or[error](err, fault.At("", textfile.Line(text, len(opening)), "the front matter is never closed by a line of ---"))
 }
 
 // markdown returns the agent as a file with front matter. comment may be empty.
 func (a *agent) markdown(comment string) (string, error) {
 	var b strings.Builder
-	b.WriteString("---\n" + comment)
 	e := yaml.NewEncoder(&b)
 	e.SetIndent(2)
 	if err := cmp.Or(e.Encode(a.front), e.Close()); err != nil {
 		return "", fault.In(a.path, err)
 	}
-	return b.String() + "---\n" + a.body, nil
+	// Claude Code would end the front matter at these, and lose any restriction
+	// after them. A value that holds them is in double quotes.
+	front := strings.ReplaceAll(b.String(), "---", `\x2d\x2d\x2d`)
+	return "---\n" + comment + front + "---\n" + a.body, nil
+}
+
+// needsEscapes reports whether a value is safe only in double quotes.
+func needsEscapes(s string) bool {
+	return strings.Contains(s, "---") || strings.ContainsAny(s, "\u0085\u2028\u2029")
 }
 
 func stringNode(s string) *yaml.Node {
 	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s}
-	// Harnesses end the front matter at any line of dashes, even in a block.
-	if strings.Contains(s, "\n") {
+	if needsEscapes(s) || strings.Contains(s, "\n") {
 		n.Style = yaml.DoubleQuotedStyle
 	}
 	return n

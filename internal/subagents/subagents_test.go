@@ -92,7 +92,22 @@ func TestWidening(t *testing.T) {
 		{"disallowedTools: Write\n", "copilot", refused, "disallowedTools: Write cannot be carried", ""},
 		{"disallowedTools: Bash(rm:*)\n", "gemini", refused, "Bash(rm:*) cannot be carried", ""},
 		{"disallowedTools: WebFetch\n", "cursor", refused, "WebFetch cannot be carried", ""},
-		{"tools: mcp__db\ndisallowedTools: mcp__db__drop\n", "qwen", refused, "mcp__db__drop cannot be carried", ""},
+		{"tools: mcp__db\ndisallowedTools: mcp__db__drop\n", "gemini", refused, "mcp__db__drop cannot be carried", ""},
+		{"tools: mcp__*\ndisallowedTools: mcp__db\n", "gemini", refused, "mcp__db cannot be carried", ""},
+		{"tools: mcp__db__drop\ndisallowedTools: mcp__*\n", "gemini", exact, "", "tools: []\n"},
+		{"tools: mcp__*\n", "gemini", exact, "", "- mcp_*\n"},
+		{"tools: mcp__db, mcp__my_db__get\n", "gemini", exact, "", "- mcp_db_*\n  - mcp_my_db_get\n"},
+		{"tools: mcp__my_db\n", "gemini", reported, "mcp__my_db is dropped", "tools: []\n"},
+		{"tools: mcp__db__get_*\n", "gemini", reported, "mcp__db__get_* is dropped", "tools: []\n"},
+		{"tools: mcp__db\n", "qwen", reported, "mcp__db is dropped", "- none\n"},
+		{"tools: mcp__*\n", "copilot", reported, "mcp__* is dropped", "tools: []\n"},
+		{"tools: Bash(git, Read\n", "gemini", reported, "Bash(git, Read is dropped", "tools: []\n"},
+		{"tools: {read: true}\n", "gemini", reported, "tools is not a list", "tools: []\n"},
+		{"tools: Bash\ntools: Read\n", "gemini", reported, "tools is given more than once", "tools:\n  - read_file\n---"},
+		{"disallowedTools: [Bash, Write\n", "gemini", refused, "[Bash cannot be carried", ""},
+		{"disallowedTools: {Bash: true}\n", "gemini", refused, "disallowedTools cannot be carried", ""},
+		{"maxTurns: '7'\n", "gemini", exact, "", "max_turns: 7\n"},
+		{"maxTurns: many\n", "gemini", reported, "maxTurns is dropped", "always'\n---"},
 		{"tools: mcp__db__drop, Read\ndisallowedTools: mcp__db\n", "gemini", exact, "", "tools:\n  - read_file\n---"},
 		{"disallowedTools: mcp__db__drop\n", "opencode", reported, "keeps the session's MCP tools", "permission:\n  db_drop: deny\n"},
 		{"permissionMode: plan\n", "gemini", refused, "permissionMode cannot be carried", ""},
@@ -144,15 +159,34 @@ func TestBodies(t *testing.T) {
 	}
 }
 
+func TestTextStaysText(t *testing.T) {
+	const start = "---\nname: ab\ndescription: "
+	for _, c := range []struct{ text, format, output, why string }{
+		{start + "d\n---\nUse {env:PORT}, {file:a}.", "kilo", `Use {env\:PORT}, {file\:a}.`, "before its colon"},
+		{start + "d\n---\nUse {env:PORT}.", "opencode", "Use {env:PORT}.", ""},
+		{start + "d\n---\n Go now. ", "qwen", "---\nYou are the agent ab.\n Go now. ", "too short"},
+		{start + "d\n---\n", "codex", "You are the agent ab.", "too short"},
+		{start + "caf\xe9\n---\nb\x00", IR, `"description": "caf�"`, "not UTF-8"},
+		{start + "a\u009d\u0085\x1b\u2028b\n---\nb", "gemini", `"a\x9D\N\e\Lb"`, ""},
+		{start + "a --- b\ntools: Read\n---\nb", "claude", `"a \x2d\x2d\x2d b"` + "\ntools: Read\n---\nb", ""},
+	} {
+		output, why := convert(t, "ab.md", c.text, c.format, false)
+		if !strings.Contains(output, c.output) || !strings.Contains(why, c.why) || (why == "") != (c.why == "") {
+			t.Errorf("%q to %s: %s\n%s", c.text, c.format, why, output)
+		}
+	}
+}
+
 func TestBadInput(t *testing.T) {
 	for text, want := range map[string]string{
-		"no front matter":                      "a.md: has no front matter",
-		"---\nname: a\n":                       "a.md:1: the front matter is never closed",
-		"---\nname: a\ndescription: a: b\n---": "a.md:3: the front matter is not valid YAML",
-		markdown("tools: Read\ntools: Bash\n"): "a.md:5: tools is given twice",
-		markdown("tools: Bash(git\n"):          "a.md:4: tools must be",
-		markdown("tools: {read: true}\n"):      "a.md:4: tools must be",
-		"---\nname: a\n---\n":                  "needs a description",
+		"no front matter": "a.md: has no front matter",
+		"---\nname: a\n":  "a.md:1: the front matter is never closed",
+		"---\nname: a\ndescription: a: b\n  c\n---": "a.md:3: the front matter is not valid YAML",
+		"\xff\xfe-\x00-\x00-\x00":                   "a.md: not UTF-8 text",
+		markdown("a: &a [*a]\n"):                    "nested deeper than the limit",
+		markdown("a: &a " + strings.Repeat("x", 9000) + "\nb: &b [*a, *a, *a, *a]\nc: [*b, *b, *b, *b]\n"): "its aliases make the front matter larger",
+		markdown("a: " + strings.Repeat("x", 70000) + "\n"):                                                "larger than the limit of 64 KiB",
+		"---\nname: a\n---\n": "needs a description",
 	} {
 		if _, got := convert(t, "a.md", text, IR, false); !strings.Contains(got, want) {
 			t.Errorf("%q: got %s, want %s", text, got, want)
@@ -172,7 +206,7 @@ func FuzzFrontMatter(f *testing.F) {
 		if err != nil || errParse != nil || a.check() != nil {
 			return
 		}
-		first, err := a.ir()
+		first, err := a.ir("a")
 		testkit.Check(t, err)
 		b, err := parseIR("a.json", first)
 		testkit.Check(t, err)
@@ -180,12 +214,13 @@ func FuzzFrontMatter(f *testing.F) {
 		testkit.Check(t, err)
 		c, err := parseMarkdown("a.md", back)
 		testkit.Check(t, err)
-		if again, _ := c.ir(); gjson.Get(again, "[frontmatter,body]").Raw != gjson.Get(first, "[frontmatter,body]").Raw {
+		if again, _ := c.ir("a"); gjson.Get(again, "[frontmatter,body]").Raw != gjson.Get(first, "[frontmatter,body]").Raw {
 			t.Errorf("%s became %s", first, again)
 		}
 		for _, name := range []string{"codex", "gemini", "opencode"} {
-			conv := conversion{agent: a, format: formatNamed(name), grant: grantFor(a, formatNamed(name))}
-			_, _ = conv.format.write(&conv)
+			conv := conversion{source: a, format: formatNamed(name), id: "a", name: "a"}
+			_, err := conv.run(true)
+			testkit.Check(t, err)
 		}
 	})
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/agentid/agentid/internal/paths"
 )
 
-// manifest lists, each after its digest, the generated files of a folder that
-// cannot say so themselves: the IR has no room for a comment.
+// manifest is a file that lists the IR files that agentid wrote in a folder, each
+// with its digest. Other formats say so in a comment, which JSON cannot hold.
 const manifest = ".agentid-generated"
 
 // digest is the same after git has changed the line ends.
@@ -32,42 +32,59 @@ func formatManifest(digests map[string]string) string {
 	return b.String()
 }
 
-// Write writes all the files into a folder, or none. It overwrites only files
-// that it generated.
+func parseManifest(text string) (digests map[string]string) {
+	digests = map[string]string{}
+	for line := range strings.Lines(text) {
+		if sum, name, ok := strings.Cut(strings.TrimSpace(line), "  "); ok {
+			digests[name] = sum
+		}
+	}
+	return digests
+}
+
+// Write writes files into a folder. It overwrites only files that it generated:
+// the error names any other that is in the way, and the rest are written.
 func Write(dir string, files []File) ([]edit.Change, error) {
+	var failures []error
 	changes, err := edit.Run(edit.Options{Dir: dir, NoSync: true}, func(s *edit.Session) error {
 		list, err := s.Open(filepath.Join(dir, manifest))
 		if err != nil {
 			return err
 		}
-		digests := map[string]string{}
-		for line := range strings.Lines(list.Text) {
-			if sum, name, ok := strings.Cut(strings.TrimSpace(line), "  "); ok {
-				digests[name] = sum
-			}
-		}
-		var failures []error
-		var listAgain bool
+		digests := parseManifest(list.Text)
 		for _, file := range files {
-			d, err := s.Open(filepath.Join(dir, file.Name))
-			switch {
-			case err != nil || d.Text == file.Text:
-			case d.IsLink():
-				err = fault.At(d.Path, 0, "is a link, which agentid did not generate").Try("remove it, then try again")
-			case filepath.Ext(file.Name) != ".json":
-				err = d.Generate(file.Text)
-			default:
-				if digests[file.Name] == digest(d.Text) {
-					d.Text = ""
-				}
-				err, digests[file.Name], listAgain = d.Generate(file.Text), digest(file.Text), true
-			}
-			failures = append(failures, err)
+			failures = append(failures, writeFile(s, dir, file, digests))
 		}
-		if listAgain {
-			failures = append(failures, paths.Confine(dir, list.Path), list.Generate(formatManifest(digests)))
+		if maps.Equal(digests, parseManifest(list.Text)) {
+			return nil
 		}
-		return errors.Join(failures...)
+		if err := paths.Confine(dir, list.Path); err != nil {
+			return err
+		}
+		return list.Generate(formatManifest(digests))
 	})
-	return slices.DeleteFunc(changes, func(c edit.Change) bool { return filepath.Base(c.Path) == manifest }), err
+	changes = slices.DeleteFunc(changes, func(c edit.Change) bool { return filepath.Base(c.Path) == manifest })
+	return changes, errors.Join(append(failures, err)...)
+}
+
+// writeFile generates one file and, if it is JSON, records its digest.
+func writeFile(s *edit.Session, dir string, file File, digests map[string]string) error {
+	d, err := s.Open(filepath.Join(dir, file.Name))
+	if err != nil || d.Text == file.Text {
+		return err
+	}
+	if d.IsLink() {
+		return fault.At(d.Path, 0, "is a link, which agentid did not generate").Try("remove it, then try again")
+	}
+	if !isJSON(file.Name) {
+		return d.Generate(file.Text)
+	}
+	if digests[file.Name] == digest(d.Text) {
+		d.Text = "" // It is agentid's own, so Generate may replace it.
+	}
+	if err := d.Generate(file.Text); err != nil {
+		return err
+	}
+	digests[file.Name] = digest(file.Text)
+	return nil
 }

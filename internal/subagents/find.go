@@ -1,0 +1,123 @@
+package subagents
+
+import (
+	"cmp"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentid/agentid/internal/edit"
+	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/textfile"
+)
+
+// An input is a file that may hold a subagent.
+type input struct {
+	path     string
+	inFolder bool // it was found in a folder, and not named by the user
+}
+
+// A finder lists the inputs in files and folders. It follows links, as Claude
+// Code does, and takes each file once however many paths lead to it.
+type finder struct {
+	inputs   []input
+	failures []error
+	seen     map[string]bool // by real path
+}
+
+// find lists the inputs in some paths, less those in the output folder.
+func find(paths []string, out string) ([]input, []error) {
+	f := finder{seen: map[string]bool{}}
+	if out != "" {
+		f.visit(out)
+	}
+	for _, path := range paths {
+		isNew := f.visit(path)
+		switch {
+		case isFolder(path):
+			f.walk(path)
+		case isNew:
+			f.inputs = append(f.inputs, input{path: path})
+		}
+	}
+	return f.inputs, f.failures
+}
+
+// visit records a path, and reports whether it leads anywhere new.
+func (f *finder) visit(path string) bool {
+	resolved, err := edit.Resolve(path)
+	if err != nil {
+		return true // reading it will give the reason
+	}
+	isNew := !f.seen[resolved]
+	f.seen[resolved] = true
+	return isNew
+}
+
+// walk lists the files nearest to the root first, and those in hidden folders
+// last. Of two agents with one name the first is kept, and collections keep
+// their translations and their copies for other harnesses deeper or hidden.
+func (f *finder) walk(root string) {
+	visible, hidden := []string{root}, []string(nil)
+	for len(visible) > 0 {
+		dir := visible[0]
+		visible = visible[1:]
+		entries, err := os.ReadDir(dir)
+		if err != nil {
+			f.failures = append(f.failures, fault.In(dir, err))
+		}
+		// A file's own name makes a better id than that of a link to it.
+		slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return cmp.Compare(a.Type()&fs.ModeSymlink, b.Type()&fs.ModeSymlink) })
+		for _, entry := range entries {
+			name := entry.Name()
+			path := filepath.Join(dir, name)
+			folder := !entry.Type().IsRegular() && isFolder(path)
+			wanted := folder || isJSON(name) || strings.EqualFold(filepath.Ext(name), ".md")
+			if !wanted || name == ".git" || name == "node_modules" {
+				continue
+			}
+			isNew := f.visit(path)
+			switch {
+			case !isNew:
+			case !folder:
+				f.inputs = append(f.inputs, input{path: path, inFolder: true})
+			case strings.HasPrefix(name, "."):
+				hidden = append(hidden, path)
+			default:
+				visible = append(visible, path)
+			}
+		}
+		if len(visible) == 0 {
+			visible, hidden = hidden, nil
+		}
+	}
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func isJSON(path string) bool { return strings.EqualFold(filepath.Ext(path), ".json") }
+
+// meantAsAgent tells a broken subagent from a file of another kind, such as a
+// README or a plugin's manifest. A file that cannot be opened may be a subagent.
+func meantAsAgent(path string) bool {
+	file, _, err := textfile.Open(path)
+	if err != nil {
+		return true
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.LimitReader(file, textfile.MaxSource))
+	// This leaves the ASCII of any encoding, even of UTF-16.
+	text := strings.NewReplacer("\x00", "", "\r", "\n", textfile.BOM, "", `"`, "", " ", "", "\t", "").Replace(strings.ToValidUTF8(string(data), ""))
+	if isJSON(path) {
+		return strings.Contains(text, "schema:"+irSchemaFamily)
+	}
+	rest, opened := strings.CutPrefix(strings.TrimLeft(text, "\n"), "---")
+	front, _, _ := strings.Cut(rest, "\n---")
+	return opened && strings.Contains(front, "\nname:")
+}
