@@ -3,8 +3,8 @@ package subagents
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -31,19 +31,32 @@ func parseFrontMatter(text string) (*yaml.Node, error) {
 	var doc yaml.Node
 	err := yaml.Unmarshal([]byte(text), &doc)
 	if err != nil {
-		err = yaml.Unmarshal([]byte(repair(text)), &doc)
+		text = repair(text)
+		err = yaml.Unmarshal([]byte(text), &doc)
 	}
 	if err != nil {
-		line := 0
-		_, _ = fmt.Sscanf(err.Error(), "yaml: line %d", &line) // not every error has a line
-		cause := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), fmt.Sprintf("line %d: ", line))
-		return nil, fault.At("", line, "the front matter is not valid YAML: %s", cause).
-			Try(`for a value with quotes in it, or of several lines, write "KEY: |" and indent the value below that`)
+		return nil, syntaxError(text, err)
 	}
 	if len(doc.Content) != 1 || doc.Content[0].Kind != yaml.MappingNode {
 		return nil, fault.At("", 1, `the front matter must be lines of "key: value"`)
 	}
 	return doc.Content[0], nil
+}
+
+// syntaxError names the first line at which the text gives the error. The line
+// that the YAML library names is often only where the mapping starts.
+func syntaxError(text string, err error) error {
+	lines := strings.SplitAfter(text, "\n")
+	line := sort.Search(len(lines), func(n int) bool {
+		errStart := yaml.Unmarshal([]byte(strings.Join(lines[:n], "")), new(yaml.Node))
+		return errStart != nil && errStart.Error() == err.Error()
+	})
+	cause := strings.TrimPrefix(err.Error(), "yaml: ")
+	if strings.HasPrefix(cause, "line ") {
+		_, cause, _ = strings.Cut(cause, ": ")
+	}
+	return fault.At("", line, "the front matter is not valid YAML: %s", cause).
+		Try(`for a value with quotes in it, or of several lines, write "KEY: |" and indent the value below that`)
 }
 
 // repair indents with spaces in place of tabs, and makes the rest of the line the

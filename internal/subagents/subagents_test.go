@@ -182,6 +182,7 @@ func TestBadInput(t *testing.T) {
 		"no front matter": "a.md: has no front matter",
 		"---\nname: a\n":  "a.md:1: the front matter is never closed",
 		"---\nname: a\ndescription: a: b\n  c\n---": "a.md:3: the front matter is not valid YAML",
+		markdown("a: 'it's'\nb: c\n"):               "a.md:4: the front matter is not valid YAML: did not find expected key",
 		"\xff\xfe-\x00-\x00-\x00":                   "a.md: not UTF-8 text",
 		markdown("a: &a [*a]\n"):                    "nested deeper than the limit",
 		markdown("a: &a " + strings.Repeat("x", 9000) + "\nb: &b [*a, *a, *a, *a]\nc: [*b, *b, *b, *b]\n"): "its aliases make the front matter larger",
