@@ -46,8 +46,11 @@ func TestConvertsWhatClaudeCodeLoads(t *testing.T) {
 	offered := func() map[string]string {
 		s.run()
 		agents := map[string]string{}
-		for _, line := range regexp.MustCompile(`\\n- ([^\\:]+): (.*? \(Tools: .*?\))(?:\\n|$)`).FindAllStringSubmatch(strings.ReplaceAll(s.Requests()[0].Body, `\n`, `\n\n`), -1) {
-			agents[line[1]] = gjson.Parse(`"` + line[2] + `"`).Str
+		texts := gjson.Get(s.Requests()[0].Body, "messages.#.content.#.text|@flatten")
+		for _, text := range texts.Array() {
+			for _, line := range regexp.MustCompile(`(?m)^- ([^:]+): (.* \(Tools: .*\))$`).FindAllStringSubmatch(text.Str, -1) {
+				agents[line[1]] = line[2]
+			}
 		}
 		return agents
 	}
