@@ -81,6 +81,7 @@ func TestConvertedCollectionLoads(t *testing.T) {
 	targets := map[string]struct{ folder, tool, args string }{
 		"gemini-cli": {"~/.gemini/agents", "invoke_agent", `{"agent_name":"NAME","prompt":"look"}`},
 		"qwen-code":  {".qwen/agents", "agent", `{"subagent_type":"NAME","description":"a test","prompt":"look","run_in_background":false}`},
+		"copilot":    {".github/agents", "task", `{"agent_type":"NAME","name":"a","description":"a test","prompt":"look","mode":"sync"}`},
 		"kilo-code":  {".kilo/agents", "task", `{"subagent_type":"NAME","description":"a test","prompt":"look"}`},
 	}
 	each(t, func(h *harness) bool { return targets[h.id].tool != "" }, func(s *session) {

@@ -32,10 +32,10 @@ type finder struct {
 func find(paths []string, out string) ([]input, []error) {
 	f := finder{seen: map[string]bool{}}
 	if out != "" {
-		f.visit(out)
+		f.visit(realPath(out))
 	}
 	for _, path := range paths {
-		isNew := f.visit(path)
+		isNew := f.visit(realPath(path))
 		switch {
 		case isFolder(path):
 			f.walk(path)
@@ -46,12 +46,14 @@ func find(paths []string, out string) ([]input, []error) {
 	return f.inputs, f.failures
 }
 
-// visit records a path, and reports whether it leads anywhere new.
-func (f *finder) visit(path string) bool {
-	resolved, err := edit.Resolve(path)
-	if err != nil {
-		return true // reading it will give the reason
-	}
+// realPath follows links. If it cannot, reading the path will give the reason.
+func realPath(path string) string {
+	resolved, _ := edit.Resolve(path)
+	return cmp.Or(resolved, path)
+}
+
+// visit records a real path, and reports whether it is new.
+func (f *finder) visit(resolved string) bool {
 	isNew := !f.seen[resolved]
 	f.seen[resolved] = true
 	return isNew
@@ -71,6 +73,7 @@ func (f *finder) walk(root string) {
 		}
 		// A file's own name makes a better id than that of a link to it.
 		slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return cmp.Compare(a.Type()&fs.ModeSymlink, b.Type()&fs.ModeSymlink) })
+		realDir := realPath(dir)
 		for _, entry := range entries {
 			name := entry.Name()
 			path := filepath.Join(dir, name)
@@ -79,7 +82,11 @@ func (f *finder) walk(root string) {
 			if !wanted || name == ".git" || name == "node_modules" {
 				continue
 			}
-			isNew := f.visit(path)
+			resolved := filepath.Join(realDir, name)
+			if !entry.Type().IsRegular() {
+				resolved = realPath(resolved)
+			}
+			isNew := f.visit(resolved)
 			switch {
 			case !isNew:
 			case !folder:

@@ -20,7 +20,7 @@ type format struct {
 	maxTurns     string // its key for that limit
 
 	namedByFile bool                   // the file's name is the agent's
-	reserved    []string               // names that it refuses, or that would replace one of its main agents
+	reserved    []string               // names and ids that it refuses, or that would replace one of its main agents
 	validName   func(name string) bool // nil if any slug will do
 
 	minBody   int                      // it drops an agent whose body has fewer characters

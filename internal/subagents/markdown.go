@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -24,13 +25,16 @@ func readMarkdown(path string) (*agent, error) {
 	if strings.HasPrefix(raw, "\xff\xfe") || strings.HasPrefix(raw, "\xfe\xff") { // UTF-16
 		return nil, textfile.NotUTF8(path)
 	}
-	valid := strings.ReplaceAll(strings.ToValidUTF8(raw, "\ufffd"), "\x00", "\ufffd")
-	text, err := textfile.Decode(path, []byte(valid))
+	garbled := !utf8.Valid(data) || strings.Contains(raw, "\x00")
+	if garbled {
+		data = []byte(strings.ReplaceAll(strings.ToValidUTF8(raw, "\ufffd"), "\x00", "\ufffd"))
+	}
+	text, err := textfile.Decode(path, data)
 	if err != nil {
 		return nil, err
 	}
 	a, err := parseMarkdown(path, text)
-	if err == nil && valid != raw {
+	if err == nil && garbled {
 		a.notes = append(a.notes, "some bytes are not UTF-8 text, and each becomes \ufffd")
 	}
 	return a, err

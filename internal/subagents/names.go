@@ -39,7 +39,7 @@ func dropDuplicates(agents []*agent) (kept []*agent, failures []error) {
 // format accepts. No two agents get the same id, or the same name.
 func nameAll(agents []*agent, f *format) (ids, names map[*agent]string) {
 	ids = choose(agents, func(a *agent) []string { return []string{a.id, slug(a.text("name"))} }, func(id string) bool {
-		return len(id) <= maxID && (!f.namedByFile || f.acceptsName(id))
+		return len(id) <= maxID && !slices.Contains(f.reserved, id)
 	})
 	if f.namedByFile {
 		return ids, ids
