@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/paths"
 	"github.com/agentid/agentid/internal/textfile"
 )
 
@@ -29,12 +29,12 @@ type finder struct {
 }
 
 // find lists the inputs in some paths, less those in the output folder.
-func find(paths []string, out string) ([]input, []error) {
+func find(roots []string, out string) ([]input, []error) {
 	f := finder{seen: map[string]bool{}}
 	if out != "" {
 		f.visit(realPath(out))
 	}
-	for _, path := range paths {
+	for _, path := range roots {
 		isNew := f.visit(realPath(path))
 		switch {
 		case isFolder(path):
@@ -48,7 +48,7 @@ func find(paths []string, out string) ([]input, []error) {
 
 // realPath follows links. If it cannot, reading the path will give the reason.
 func realPath(path string) string {
-	resolved, _ := edit.Resolve(path)
+	resolved, _ := paths.Resolve(path)
 	return cmp.Or(resolved, path)
 }
 
