@@ -41,15 +41,42 @@ func (p Place) User() (string, error) { return paths.Expand(p.Lookup, "$AGENTS_H
 // Projects returns each folder that has a .agents of its own, from the working
 // directory up. The user's own .agents is never a project's.
 func (p Place) Projects() (dirs []string) {
-	user, _ := p.User()
 	for dir := range paths.Upward(p.Dir) {
-		agents := filepath.Join(dir, Name)
-		info, err := os.Stat(agents)
-		if err == nil && info.IsDir() && !p.isHome(dir) && !paths.Same(agents, user) {
+		if p.isProject(dir) {
 			dirs = append(dirs, dir)
 		}
 	}
 	return dirs
+}
+
+// Stack returns the folders whose .agents apply, outermost first: those from the
+// repository's root down to the working directory. Where the repository has none,
+// or there is no repository, it has those of the folders above.
+func (p Place) Stack() (dirs []string) {
+	for dir := range paths.Upward(p.Dir) {
+		if p.isProject(dir) {
+			dirs = append(dirs, dir)
+		}
+		if len(dirs) > 0 && p.isRepository(dir) {
+			break
+		}
+	}
+	slices.Reverse(dirs)
+	return dirs
+}
+
+func (p Place) isProject(dir string) bool {
+	agents := filepath.Join(dir, Name)
+	info, err := os.Stat(agents)
+	if err != nil || !info.IsDir() {
+		return false
+	}
+	user, _ := p.User()
+	return !p.isHome(dir) && !paths.Same(agents, user)
+}
+
+func (p Place) isRepository(dir string) bool {
+	return textfile.Exists(filepath.Join(dir, ".git")) && !p.isHome(dir)
 }
 
 // Nearest returns the first of Projects, or "".
@@ -59,7 +86,7 @@ func (p Place) Nearest() string { return cmp.Or(p.Projects()...) }
 // do not make the home folder one.
 func (p Place) Repository() string {
 	for dir := range paths.Upward(p.Dir) {
-		if textfile.Exists(filepath.Join(dir, ".git")) && !p.isHome(dir) {
+		if p.isRepository(dir) {
 			return dir
 		}
 	}
