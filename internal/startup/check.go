@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/registry"
 	"github.com/agentid/agentid/shells"
 )
@@ -25,7 +26,7 @@ type check struct {
 func Sees(a registry.Adapter) bool { return len(newCheck([]registry.Adapter{a}).rules) > 0 }
 
 func newCheck(adapters []registry.Adapter) (c check) {
-	c.clues.variables = []string{registry.AIAgentVar, registry.HarnessVar, registry.AgentVar}
+	c.clues.variables = []string{envvar.AIAgent, envvar.Harness, envvar.Agent}
 	for _, a := range adapters {
 		for _, condition := range slices.Concat(a.Strong, a.Weak) {
 			c.addRule(visible(condition, true))
@@ -37,7 +38,7 @@ func newCheck(adapters []registry.Adapter) (c check) {
 		c.markers = append(append(c.markers, a.SessionVars...), a.Model.Live...)
 	}
 	c.markers = slices.DeleteFunc(c.markers, func(name string) bool {
-		return shells.CheckName(name) != nil || name == registry.AIAgentVar || name == registry.AgentVar
+		return shells.CheckName(name) != nil || name == envvar.AIAgent || name == envvar.Agent
 	})
 	for _, list := range []*[]string{&c.names, &c.markers, &c.clues.variables, &c.clues.files} {
 		slices.Sort(*list)

@@ -17,7 +17,7 @@ type clues struct {
 	files     []string
 }
 
-// A value is a text that some variables contain, once they are joined by colons.
+// A value is a text that some variables contain, once each is put between colons.
 type value struct {
 	names []string
 	text  string
@@ -31,7 +31,7 @@ func (c *clues) add(condition registry.Condition) (found bool) {
 	case registry.FileExists:
 		c.files = append(c.files, condition.Path)
 	case registry.EnvValue:
-		c.values = append(c.values, value{[]string{condition.Name}, condition.Value})
+		c.values = append(c.values, value{[]string{condition.Name}, ":" + condition.Value + ":"})
 	case registry.EnvMatches:
 		c.values = append(c.values, value{[]string{condition.Name}, condition.Pattern})
 	case registry.AnyOf:
@@ -57,23 +57,28 @@ func (c *clues) addValues(conditions []registry.Condition) bool {
 		}
 	}
 	if len(names) > 0 {
-		c.values = append(c.values, value{names, strings.Join(texts, ":")})
+		c.values = append(c.values, value{names, ":" + strings.Join(texts, ":") + ":"})
 	}
 	return len(names) > 0
 }
 
 // variablesWord returns a word that is empty unless one of the variables is not.
-func (c *clues) variablesWord() string { return wrap(each(c.variables, "${", "-}"), "", "\\\n") }
+// Each name goes between open and end.
+func (c *clues) variablesWord(open, end string) string {
+	return wrap(each(c.variables, open, end), "", "\\\n")
+}
 
 // valuesCase returns the start of a case statement, up to the end of a pattern
 // that matches if one of the values is there.
-func (c *clues) valuesCase() string {
-	words, patterns := []string{}, []string{"''"} // which the colon keeps from matching
+func (c *clues) valuesCase(open, end string) string {
+	words, patterns := []string{}, []string{"''"} // which the colons keep from matching
 	for _, v := range c.values {
-		words = append(words, each(v.names, "${", "-}")...)
-		patterns = append(patterns, "*"+shells.QuotePOSIX(v.text)+"*")
+		words = append(words, each(v.names, open, end)...)
+		if pattern := "*" + shells.QuotePOSIX(v.text) + "*"; !slices.Contains(patterns, pattern) {
+			patterns = append(patterns, pattern)
+		}
 	}
-	return ":" + wrap(words, ":", ":\\\n") + " in\n" + wrap(patterns, "|", "|\\\n")
+	return ":" + wrap(words, ":", ":\\\n") + ": in\n" + wrap(patterns, "|", "|\\\n")
 }
 
 // noFiles returns a command that succeeds if none of the files exists.

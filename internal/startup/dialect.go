@@ -26,7 +26,7 @@ type dialect struct {
 	noTerminal, always, never string
 	and, or, not              string
 	open, end                 string // around a group
-	indent                    string
+	nextRule                  string // an "or" that ends a line
 }
 
 func posix() *dialect {
@@ -38,7 +38,7 @@ func posix() *dialect {
 
 		concatenate: func(variables []string) string { return wrap(each(variables, "$", ""), "", "\\\n") },
 		on: func(variables []string) string {
-			return "_agentid_on " + wrap(each(variables, `"$`, `"`), " ", " \\\n      ")
+			return "_agentid_on " + wrap(each(variables, `"$`, `"`), " ", " \\\n  ")
 		},
 		set: func(variable string) string { return `[ -n "$` + variable + `" ]` },
 		equals: func(variable, value string) string {
@@ -51,7 +51,7 @@ func posix() *dialect {
 		exists:   func(path string) string { return "[ -e " + quote(path) + " ]" },
 
 		noTerminal: `[ -z "$_agentid_terminal" ]`, always: ":", never: "! :",
-		and: " && ", or: " ||", not: "! ", open: "{ ", end: "; }", indent: "    ",
+		and: " && ", or: " || ", not: "! ", open: "{ ", end: "; }", nextRule: " && return\n",
 	}
 }
 
@@ -76,7 +76,7 @@ func fish() *dialect {
 		exists: func(path string) string { return "test -e " + quote(path) },
 
 		noTerminal: `test -z "$terminal"`, always: "true", never: "false",
-		and: " && ", or: " ||", not: "not ", open: "begin; ", end: "; end", indent: "        ",
+		and: " && ", or: " || ", not: "not ", open: "begin; ", end: "; end", nextRule: " ||\n        ",
 	}
 }
 
@@ -97,13 +97,13 @@ func powerShell() *dialect {
 		exists:   func(path string) string { return "(Test-Path -LiteralPath " + quote(path) + ")" },
 
 		noTerminal: "(Test-NoTerminal)", always: "$true", never: "$false",
-		and: " -and ", or: " -or", not: "-not ", open: "(", end: ")", indent: "    ",
+		and: " -and ", or: " -or ", not: "-not ", open: "(", end: ")", nextRule: " -or\n    ",
 	}
 }
 
 // spell returns a test that one of the rules holds, with a line for each.
 func (d *dialect) spell(rules []registry.Condition) string {
-	return strings.Join(d.alternatives(rules), d.or+"\n"+d.indent)
+	return strings.Join(d.alternatives(rules), d.nextRule)
 }
 
 // alternatives returns at least one test. The first is of all the variables that
@@ -139,7 +139,7 @@ func (d *dialect) test(c registry.Condition) string {
 	case registry.FileExists:
 		return d.exists(c.Path)
 	case registry.AnyOf:
-		return d.open + strings.Join(d.alternatives(c.Conditions), d.or+" ") + d.end
+		return d.open + strings.Join(d.alternatives(c.Conditions), d.or) + d.end
 	case registry.Not:
 		return d.not + d.test(registry.Condition{Type: registry.AnyOf, Conditions: c.Conditions})
 	case registry.AllOf:

@@ -43,7 +43,7 @@ var families = map[string]family{
 	"dash": {
 		trials: 30, files: []string{".profile"}, lines: anyShLines,
 		starts: [][]string{{"-lc", "CODE", "name", "x"}, {"-l", "probe"}, {"-leuc", "CODE"}},
-		probe:  `echo "$?|$-|$#|$*"; set +o; trap; set; export -p; alias; umask; pwd; for f in '' _on _has _names _driven _look _evaluate _stamp _main; do command -v "_agentid$f" || :; done`,
+		probe:  `echo "$?|$-|$#|$*"; set +o; trap; set; export -p; alias; umask; pwd; for f in '' _on _has _names _look _evaluate _stamp _main; do command -v "_agentid$f" || :; done`,
 	},
 	"ksh": {
 		trials: 20, files: []string{".profile"}, lines: anyShLines,

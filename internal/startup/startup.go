@@ -22,8 +22,10 @@ import (
 const (
 	EnvSh     = "env.sh"      // read by the start-up files of sh, bash and zsh
 	BashEnvSh = "bash-env.sh" // read by every bash script, through BASH_ENV
-	StampSh   = "stamp.sh"    // read by those two under an agent
-	LaterSh   = "later.sh"    // read by that one, to stamp again from a trap
+	stampSh   = "stamp.sh"    // read by those two under an agent
+	checkSh   = "check.sh"    // the quick check
+	ownSh     = "own.sh"      // reads the user's own BASH_ENV
+	laterSh   = "later.sh"    // stamps again, from a trap
 	EnvFish   = "env.fish"
 	EnvPS1    = "env.ps1"
 )
@@ -54,15 +56,19 @@ func (r *Route) Scripts() map[string]string {
 	}
 	read := `\. ` + r.file(EnvSh).POSIX() + " || :"
 	forPOSIX := strings.NewReplacer(append(common(posix()),
-		"{{CLUE_VARIABLES}}", check.clues.variablesWord(),
-		"{{CLUE_VALUES}}", check.clues.valuesCase(),
+		"{{CLUE_VARIABLES}}", check.clues.variablesWord("${", "-}"),
+		"{{CLUE_VALUES}}", check.clues.valuesCase("${", "-}"),
 		"{{NO_CLUE_FILES}}", check.clues.noFiles("[", "]"),
-		"{{NO_CLUE_FILES_BASH}}", check.clues.noFiles("[[", "]]"),
+		// Bash parses these sooner, and "[[" leaves $_ alone.
+		"{{BARE_CLUE_VARIABLES}}", check.clues.variablesWord("$", ""),
+		"{{BARE_CLUE_VALUES}}", check.clues.valuesCase("$", ""),
+		"{{BASH_NO_CLUE_FILES}}", check.clues.noFiles("[[", "]]"),
 		"{{WRAPPERS}}", r.wrapperCases(),
 		"{{SAVE_TRAP}}", r.restoringCases(`_agentid_trap=$(trap -p DEBUG)`),
 		"{{ENV_SH}}", r.file(EnvSh).POSIX(),
-		"{{STAMP_SH}}", r.file(StampSh).POSIX(),
-		"{{LATER_SH}}", r.file(LaterSh).POSIX(),
+		"{{STAMP_SH}}", r.file(stampSh).POSIX(),
+		"{{CHECK_SH}}", r.file(checkSh).POSIX(),
+		"{{LATER_SH}}", r.file(laterSh).POSIX(),
 		"{{QUOTED_READ}}", shells.QuotePOSIX(read),
 		"{{QUOTED_LINE}}", shells.QuotePOSIX(shells.QuotePOSIX("\n"+read)),
 		"{{END_MARKER}}", shells.QuotePOSIX(endMarker()),
@@ -72,11 +78,14 @@ func (r *Route) Scripts() map[string]string {
 		EnvFish: strings.NewReplacer(common(fish())...).Replace(template(EnvFish)),
 		EnvPS1:  strings.NewReplacer(common(powerShell())...).Replace(template(EnvPS1)),
 	}
-	for _, name := range []string{EnvSh, BashEnvSh, StampSh, LaterSh} {
+	for _, name := range POSIXScripts() {
 		scripts[name] = forPOSIX.Replace(template(name))
 	}
 	return scripts
 }
+
+// POSIXScripts names the scripts that sh, bash and zsh need.
+func POSIXScripts() []string { return []string{EnvSh, BashEnvSh, stampSh, checkSh, ownSh, laterSh} }
 
 func template(name string) string {
 	text, _ := templates.ReadFile(path.Join("scripts", name)) // each name is embedded
