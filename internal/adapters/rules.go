@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
+	"github.com/tidwall/gjson"
 
 	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/fault"
@@ -108,15 +108,15 @@ func parseRules(path, text string) (*Rules, error) {
 	}
 	r := rulesReader{path: path, text: text}
 	r.object(root, []string{"version", "agents"}, "$schema", "description", "aiAgentVar")
-	if version := r.member(root, "version", '0'); version != nil && version.Value.(hujson.Literal).Float() != 1 {
+	if version := r.member(root, "version", '0'); version != nil && gjson.Parse(jsonc.Standard(version)).Num != 1 {
 		r.fail(version, "only version 1 of this format is known")
 	}
 	rules := &Rules{variable: cmp.Or(r.string(root, "aiAgentVar"), envvar.AIAgent)}
-	agents := jsonc.Items(r.member(root, "agents", '['))
-	if len(agents) > maxAdapters {
+	agents := r.member(root, "agents", '[')
+	if jsonc.Len(agents) > maxAdapters {
 		return nil, tooManyAdapters(path)
 	}
-	for _, item := range agents {
+	for _, item := range jsonc.All(agents) {
 		r.object(item.Value, []string{"name", "match"}, "key", "description")
 		agent := rule{name: r.string(item.Value, "name"), line: textfile.Line(text, item.Value.StartOffset)}
 		agent.match = r.condition(r.member(item.Value, "match", '{'))
@@ -137,7 +137,7 @@ func (r *rulesReader) condition(v *jsonc.Value) (c registry.Condition) {
 		Type: registry.ConditionType(r.string(v, "type")),
 		Name: r.string(v, "name"), Value: r.string(v, "value"), Pattern: r.string(v, "pattern"), Path: r.string(v, "path"),
 	}
-	for _, item := range jsonc.Items(r.member(v, "conditions", '[')) {
+	for _, item := range jsonc.All(r.member(v, "conditions", '[')) {
 		c.Conditions = append(c.Conditions, r.condition(item.Value))
 	}
 	if err := c.Validate(); err != nil {
@@ -163,7 +163,7 @@ func (r *rulesReader) object(v *jsonc.Value, required []string, optional ...stri
 		return
 	}
 	known := slices.Concat(required, optional)
-	for _, item := range jsonc.Items(v) {
+	for _, item := range jsonc.All(v) {
 		if !slices.Contains(known, item.Key) && r.err == nil {
 			r.err = r.errorAt(item.First, "unknown key %q", item.Key).Try("%s", suggest.Key(item.Key, known))
 		}

@@ -1,73 +1,22 @@
-// Package jsonc parses JSON as people write it, with comments and trailing
-// commas, into values that know their place in the text.
+// Package jsonc reads JSON as people write it, with comments and trailing
+// commas, as values that know their place in the text.
+//
+// It builds no tree. A container is scanned when its items are asked for, so a
+// file needs at most twice its size in memory, whatever it holds.
 package jsonc
 
 import (
-	"errors"
-	"fmt"
-	"strings"
+	"iter"
 
-	"github.com/tailscale/hujson"
-
-	"github.com/agentid/agentid/internal/fault"
-	"github.com/agentid/agentid/internal/textfile"
+	"github.com/tidwall/gjson"
 )
 
-// Value is a JSON value with its offsets.
-type Value = hujson.Value
+// A Value is a JSON value, which is text[StartOffset:EndOffset]. The functions
+// of this package take nil for a value that is not there.
+type Value struct {
+	StartOffset, EndOffset int
 
-// maxDepth keeps the parser, which recurses, within its stack.
-const maxDepth = 256
-
-// Parse parses the text of the file at path. Its errors quote no value.
-func Parse(path, text string) (*Value, error) {
-	if at := tooDeep(text); at >= 0 {
-		return nil, fault.At(path, textfile.Line(text, at), "nested deeper than the limit of %d", maxDepth)
-	}
-	// hujson wants a newline even after a final comment.
-	root, err := hujson.Parse([]byte(text + "\n"))
-	if err == nil {
-		return &root, nil
-	}
-	var line int
-	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &line)
-	cause, _, _ := strings.Cut(errors.Unwrap(err).Error(), "literal: ")
-	if strings.HasSuffix(cause, "invalid ") {
-		cause += "string, number or word"
-	}
-	return nil, fault.At(path, min(line, textfile.Line(text, len(text)-1)), "not valid JSON: %s", cause).Try("fix that line, then try again")
-}
-
-// tooDeep returns the offset at which text nests too deeply, or -1.
-func tooDeep(text string) int {
-	for i, depth := 0, 0; i < len(text); i++ {
-		skipPast := func(end string) {
-			if n := strings.Index(text[i+2:], end); n >= 0 {
-				i += 1 + n + len(end)
-			} else {
-				i = len(text)
-			}
-		}
-		switch c := text[i]; {
-		case c == '[' || c == '{':
-			if depth++; depth > maxDepth {
-				return i
-			}
-		case c == ']' || c == '}':
-			depth--
-		case c == '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
-		case strings.HasPrefix(text[i:], "//"):
-			skipPast("\n")
-		case strings.HasPrefix(text[i:], "/*"):
-			skipPast("*/")
-		}
-	}
-	return -1
+	source *source
 }
 
 // An Item is a member of an object or an element of an array.
@@ -75,25 +24,45 @@ type Item struct {
 	Key   string // empty for an element
 	First *Value // where it starts: its key, or for an element its value
 	Value *Value
+
+	Last  bool // no item comes after it
+	Lead  int  // the offset just past the bracket or comma before it
+	Comma int  // the offset of the comma after it, or -1
 }
 
-// Items returns what an object or an array holds.
-func Items(v *Value) (items []Item) {
-	if v == nil {
-		return nil
-	}
-	switch container := v.Value.(type) {
-	case *hujson.Object:
-		for i := range container.Members {
-			m := &container.Members[i]
-			items = append(items, Item{String(&m.Name), &m.Name, &m.Value})
+// All yields what an object or an array holds, with each item's index.
+func All(v *Value) iter.Seq2[int, Item] {
+	return func(yield func(int, Item) bool) {
+		kind := Kind(v)
+		if kind != '{' && kind != '[' {
+			return
 		}
-	case *hujson.Array:
-		for i := range container.Elements {
-			items = append(items, Item{"", &container.Elements[i], &container.Elements[i]})
-		}
+		at := func(r gjson.Result) *Value { return &Value{r.Index, r.Index + len(r.Raw), v.source} }
+		index, lead := 0, v.StartOffset+1
+		container := gjson.Result{Type: gjson.JSON, Raw: Standard(v), Index: v.StartOffset}
+		container.ForEach(func(key, value gjson.Result) bool {
+			item := Item{Key: key.Str, Value: at(value), Lead: lead, Comma: -1}
+			item.First = item.Value
+			if kind == '{' {
+				item.First = at(key)
+			}
+			next := skipBlank(v.source.text, item.Value.EndOffset)
+			if v.source.text[next] == ',' {
+				item.Comma, next = next, skipBlank(v.source.text, next+1)
+			}
+			item.Last = next == v.EndOffset-1
+			index, lead = index+1, item.Comma+1
+			return yield(index-1, item)
+		})
 	}
-	return items
+}
+
+// Len returns how many items an object or an array holds.
+func Len(v *Value) (n int) {
+	for range All(v) {
+		n++
+	}
+	return n
 }
 
 // Member returns the value at a path of keys, or nil. Of two equal keys the
@@ -103,13 +72,13 @@ func Member(v *Value, keys ...string) *Value {
 		if Kind(v) != '{' {
 			return nil
 		}
-		items := Items(v)
-		v = nil
-		for _, item := range items {
+		var last *Value
+		for _, item := range All(v) {
 			if item.Key == key {
-				v = item.Value
+				last = item.Value
 			}
 		}
+		v = last
 	}
 	return v
 }
@@ -120,7 +89,11 @@ func Kind(v *Value) byte {
 	if v == nil {
 		return 0
 	}
-	return byte(v.Value.Kind())
+	first := v.source.text[v.StartOffset]
+	if first == '-' || '0' <= first && first <= '9' {
+		return '0'
+	}
+	return first
 }
 
 // String returns the text of a string, or "" for any other value.
@@ -128,5 +101,14 @@ func String(v *Value) string {
 	if Kind(v) != '"' {
 		return ""
 	}
-	return v.Value.(hujson.Literal).String()
+	return gjson.Parse(Standard(v)).Str
+}
+
+// Standard returns a value as standard JSON, with spaces in place of its
+// comments and trailing commas.
+func Standard(v *Value) string {
+	if v == nil {
+		return ""
+	}
+	return v.source.standard[v.StartOffset:v.EndOffset]
 }
