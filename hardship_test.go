@@ -61,20 +61,52 @@ func TestKillLeavesAWholeFile(t *testing.T) {
 			t.Fatalf("kill %d left %d bytes", i, len(got))
 		}
 	}
-	u.run("agentid", "hooks", "install", "claude")
-	u.run("agentid", "hooks", "uninstall", "claude")
-	if entries, _ := os.ReadDir(filepath.Dir(path)); len(entries) != 1 || testkit.Read(t, path) != before {
-		t.Errorf("in the end there are %v", entries)
-	}
 }
 
-func TestFailedWriteChangesNothing(t *testing.T) {
+func TestInstallBesideEnvInto(t *testing.T) {
+	u := newUser(t)
+	u.expect("", "CODEX_CI=1", "bash", "-c", `
+		for ((i = 0; i < 150; i++)); do OPENAI_MODEL=m$i agentid env --into ~/a.env; done &
+		for ((i = 0; i < 15; i++)); do agentid hooks install shell; agentid hooks uninstall shell; done >/dev/null
+		wait`)
+}
+
+func TestFailedWriteStopsOnlyItsRoute(t *testing.T) {
 	u := newUser(t)
 	u.bigSettings()
 	tree := testkit.Tree(t, u.home)
-	output, err := u.command("bash", "-c", "trap '' XFSZ; ulimit -f 16; agentid hooks install gemini claude").CombinedOutput()
-	if err == nil || !strings.Contains(string(output), "settings.json: file too large") || strings.Contains(string(output), "installed") {
+	output, err := u.command("bash", "-c", "trap '' XFSZ; ulimit -f 64; agentid hooks install claude gemini").CombinedOutput()
+	if err == nil || !strings.Contains(string(output), "settings.json: file too large") || !strings.Contains(string(output), "installed: gemini-cli\n") {
 		t.Errorf("%v: %s", err, output)
+	}
+	u.run("agentid", "hooks", "uninstall", "gemini")
+	testkit.SameTree(t, u.home, tree)
+}
+
+// A container often has one of the host's files mounted in its home folder.
+func TestBindMountedFile(t *testing.T) {
+	u := newUser(t)
+	unshare, mount := testkit.Program(t, "unshare"), testkit.Program(t, "mount")
+	if u.command(unshare, "--map-root-user", "--mount", "sh", "-c", ":").Run() != nil {
+		testkit.Missing(t, "a mount namespace")
+	}
+	for _, name := range []string{".bashrc", ".profile", "host"} {
+		u.write(name, "# mine\n")
+	}
+	tree := testkit.Tree(t, u.home)
+	mounted := func(mode, command string) string {
+		output, _ := u.command(unshare, "--map-root-user", "--mount", "sh", "-c", mount+" --bind -o "+mode+" host .profile && "+command).CombinedOutput()
+		return string(output)
+	}
+
+	if got := mounted("rw", "agentid hooks install shell && cat host && agentid hooks uninstall"); !strings.Contains(got, "# mine\n# agentid:begin") {
+		t.Errorf("writable: %s", got)
+	}
+	testkit.SameTree(t, u.home, tree)
+
+	got := mounted("ro", "agentid hooks install gemini claude; agentid hooks uninstall claude")
+	if !strings.Contains(got, ".profile: read-only file system") || !strings.Contains(got, "\ninstalled: claude-code\n") {
+		t.Errorf("read-only: %s", got)
 	}
 	testkit.SameTree(t, u.home, tree)
 }

@@ -92,17 +92,22 @@ func (m *Machine) editEach(o Options, names []string, do func(*edit.Session, *ta
 	var failures []error
 	changes, err := edit.Reversibly(m.Lookup, o.DryRun, func(session *edit.Session) error {
 		for _, name := range names {
-			failures = append(failures, session.AllOrNothing(func() error {
+			var route string
+			err := session.AllOrNothing(func() error {
 				t, err := m.target(name, o.Scope, session.Labels())
 				if err != nil {
 					return err
 				}
 				done, err := do(session, t)
-				if done && err == nil && !slices.Contains(report.Routes, t.name) {
-					report.Routes = append(report.Routes, t.name)
+				if done {
+					route = t.name
 				}
 				return err
-			}))
+			})
+			if err == nil && route != "" && !slices.Contains(report.Routes, route) {
+				report.Routes = append(report.Routes, route)
+			}
+			failures = append(failures, err)
 		}
 		return nil
 	})

@@ -10,12 +10,23 @@ type route struct {
 	// no edits and no shell is for a harness that only "agentid launch" can stamp.
 	edits func(*target) []fileEdit
 
+	// retired are edits that an earlier release made. An install and an uninstall
+	// both undo them.
+	retired func(*target) []fileEdit
+
+	// followsShell is set if the route, once installed, must be renewed whenever
+	// the shell route's scripts are.
+	followsShell bool
+
 	// project is set if edits honours project scope, which takes a project file
 	// that is never committed.
 	project bool
 
 	// bypass lists the harness's flags that turn its hooks off.
 	bypass []string
+
+	// noContext is set if its edits stamp, but deliver no context.
+	noContext bool
 
 	// contextLimit is how many characters of a hook's context reach the model,
 	// or 0 for all.

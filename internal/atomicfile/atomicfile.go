@@ -1,62 +1,129 @@
-// Package atomicfile replaces files so that a reader sees the old content or
-// the new, and never a part.
+// Package atomicfile replaces a file's content, and nothing else about it.
+//
+// The content goes to a temporary file with the same owner, mode, access control
+// list and extended attributes, which is then renamed, so that a reader or a
+// crash sees the old file or the new. Where a rename would lose something, as it
+// would a hard link or a mount, the file is overwritten in place.
 package atomicfile
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
+	"syscall"
 
 	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/textfile"
 )
 
-// TempPrefix starts the name of each temporary file.
-const TempPrefix = ".agentid-new-"
+const tempPrefix = ".agentid-new-"
 
-// A File is the new content of a path.
+// A File is the new content of a path, which must not be a symlink.
 type File struct {
 	Path string
 	Text string
 
-	Like    fs.FileInfo // the file whose mode and owner it takes, if any
-	Private bool        // with no such file, only its owner may read it
-	Sync    bool        // wait for the disk
+	Private    bool // if it is new, only its owner may read it
+	Executable bool // if it is new, it may be run
+
+	Sync bool   // wait for the disk
+	Tag  string // goes in the temporary file's name, for [Sweep]
 }
 
-// Stage writes the content to a temporary file beside the path, and returns
-// that file's name. The caller renames or removes it, even after an error.
-func (f File) Stage() (temp string, err error) {
-	temp = filepath.Join(filepath.Dir(f.Path), TempPrefix+strconv.FormatUint(rand.Uint64(), 36))
-	mode := os.FileMode(0o666)
-	if f.Like != nil || f.Private {
-		mode = 0o600
-	}
-	out, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+// Write replaces the file.
+func (f File) Write() error {
+	p, err := f.Prepare()
 	if err != nil {
-		return "", err
+		return fault.In(f.Path, err)
+	}
+	defer p.Close()
+	return fault.In(f.Path, p.Commit())
+}
+
+// A Pending is a write that is ready to be made.
+type Pending struct {
+	file File
+	temp string // empty if the file is to be overwritten in place
+}
+
+// Prepare does the part of [File.Write] that needs space on the disk, and does not
+// change the file yet. The caller must close the result.
+func (f File) Prepare() (*Pending, error) {
+	p := &Pending{file: f}
+	old, err := os.Stat(f.Path)
+	exists := err == nil
+	mode := fs.FileMode(0o666)
+	if f.Executable {
+		mode = 0o777
+	}
+	if f.Private || exists { // the old file's mode is given after its owner
+		mode &= 0o700
+	}
+	temp := filepath.Join(filepath.Dir(f.Path), tempPrefix+f.Tag+"-"+strconv.FormatUint(rand.Uint64(), 36))
+	out, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if exists && (errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)) {
+		return p, nil // the file may be writable though its folder is not
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.temp = temp
+	if exists {
+		err := copyAttributes(out, f.Path, old)
+		if err != nil || hardLinked(f.Path, old) {
+			out.Close()
+			p.Close()
+			return p, nil
+		}
 	}
 	_, err = out.WriteString(f.Text)
-	if err == nil && f.Like != nil {
-		keepOwner(out, f.Like)
-		err = out.Chmod(f.Like.Mode())
-	}
 	if err == nil && f.Sync {
 		err = out.Sync()
 	}
-	return temp, cmp.Or(err, out.Close())
+	if err := cmp.Or(err, out.Close()); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
 }
 
-// Write replaces the file in one step.
-func (f File) Write() error {
-	temp, err := f.Stage()
+// Commit changes the file. If it fails, the file is as it was.
+func (p *Pending) Commit() error {
+	if p.temp == "" {
+		return p.file.overwrite()
+	}
+	err := os.Rename(p.temp, p.file.Path)
+	if errors.Is(err, syscall.EBUSY) { // the file is a mount point
+		return p.file.overwrite()
+	}
 	if err == nil {
-		err = os.Rename(temp, f.Path)
+		p.temp = ""
 	}
-	if err != nil {
-		os.Remove(temp)
+	return err
+}
+
+// Close removes the temporary file, if it is still there.
+func (p *Pending) Close() {
+	if p.temp != "" {
+		os.Remove(p.temp)
+		p.temp = ""
 	}
-	return fault.In(f.Path, err)
+}
+
+// Sweep removes the temporary files that a killed process left in a folder: those
+// with the given tag, and those of releases that wrote no tag. The caller must
+// hold a lock that every writer with that tag holds.
+func Sweep(dir, tag string) {
+	for _, entry := range textfile.List(dir) {
+		rest, isTemp := strings.CutPrefix(entry.Name(), tempPrefix)
+		itsTag, _, tagged := strings.Cut(rest, "-")
+		if isTemp && (!tagged || itsTag == tag) {
+			os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }

@@ -22,6 +22,7 @@ type Block struct {
 // ErrMarker is returned for a body that holds a marker line of its own.
 var ErrMarker = errors.New("holds a line that would be taken for agentid's marker")
 
+// noteUnterminated holds the line end that was added to a last line with none.
 const noteUnterminated = "unterminated"
 
 // Marker returns the line that is the block's "begin" or "end".
@@ -45,9 +46,10 @@ func parseMarker(line string, markdown bool) (word, name string) {
 	if markdown {
 		prefix, suffix = "<!-- agentid:", " -->"
 	}
-	line, ok := strings.CutPrefix(strings.TrimRight(line, " \t\r\n"), prefix)
-	line, ok2 := strings.CutSuffix(line, suffix)
-	if word, name, _ = strings.Cut(line, " "); ok && ok2 && name != "" && (word == "begin" || word == "end") {
+	line, hasPrefix := strings.CutPrefix(strings.TrimRight(line, whitespace), prefix)
+	line, hasSuffix := strings.CutSuffix(line, suffix)
+	word, name, _ = strings.Cut(line, " ")
+	if hasPrefix && hasSuffix && name != "" && (word == "begin" || word == "end") {
 		return word, name
 	}
 	return "", ""
@@ -132,9 +134,7 @@ func (d *Doc) SetBlock(b Block) error {
 	text := strings.ReplaceAll(b.Marker("begin")+"\n"+b.Body+b.Marker("end")+"\n", "\n", newline)
 	switch {
 	case len(spans) > 0:
-		for _, s := range slices.Backward(spans[1:]) {
-			d.splice(s.Start, s.End, "")
-		}
+		d.cutSpans(spans[1:])
 		d.splice(spans[0].Start, spans[0].End, text)
 	case b.Top:
 		at := 0
@@ -155,13 +155,26 @@ func (d *Doc) SetBlock(b Block) error {
 // RemoveBlock removes every block of b's name.
 func (d *Doc) RemoveBlock(b Block) error {
 	spans, err := d.spans(&b)
-	for _, s := range slices.Backward(spans) {
-		last := s.End == len(d.Text)
-		d.splice(s.Start, s.End, "")
-		if rest, _ := Blocks("", d.Text, b.Markdown); last && (len(rest) == 0 || rest[len(rest)-1].End < len(d.Text)) {
-			newline, _ := d.take(noteUnterminated)
-			d.Text = strings.TrimSuffix(d.Text, newline)
-		}
+	if len(spans) == 0 {
+		return err
 	}
-	return err
+	wasLast := spans[len(spans)-1].End == len(d.Text)
+	d.cutSpans(spans)
+	others, _ := Blocks("", d.Text, b.Markdown)
+	endsInBlock := len(others) > 0 && others[len(others)-1].End == len(d.Text)
+	if wasLast && !endsInBlock {
+		newline, _ := d.TakeNote(noteUnterminated)
+		d.Text = strings.TrimSuffix(d.Text, newline)
+	}
+	return nil
+}
+
+func (d *Doc) cutSpans(spans []Span) {
+	var kept strings.Builder
+	at := 0
+	for _, s := range spans {
+		kept.WriteString(d.Text[at:s.Start])
+		at = s.End
+	}
+	d.Text = kept.String() + d.Text[at:]
 }

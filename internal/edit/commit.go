@@ -1,103 +1,137 @@
 package edit
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/agentid/agentid/internal/atomicfile"
 	"github.com/agentid/agentid/internal/fault"
-	"github.com/agentid/agentid/internal/textfile"
 )
 
-// ReadOnly reports whether a file is one that a session refuses to replace.
-func ReadOnly(info os.FileInfo) bool { return info.Mode()&0o200 == 0 }
+var errChanged = errors.New("changed by another program meanwhile")
 
-// commit writes every new file beside its target before it replaces any, so
-// that a full disk changes nothing.
-func (s *Session) commit() (changes []Change, err error) {
+// commit writes the files that the current step changed, all or none.
+func (s *Session) commit() error {
 	var changed []*Doc
+	var refusals []error
 	for _, d := range s.docs {
-		if !d.Changed() {
-			continue
+		if d.Changed() {
+			changed = append(changed, d)
+			refusals = append(refusals, d.checkWritable())
 		}
-		if d.info != nil && ReadOnly(d.info) {
-			err = fault.At(d.Path, 0, "read-only").Try("make it writable, or make the change that --dry-run shows where it comes from")
-		}
-		changed = append(changed, d)
 	}
-	if s.options.DryRun {
+	err := errors.Join(refusals...)
+	if err == nil && !s.options.DryRun {
+		err = s.write(changed)
+	}
+	// A dry run shows even a change that is refused, for the user to make.
+	if err == nil || s.options.DryRun {
 		for _, d := range changed {
-			changes = append(changes, d.change())
+			s.report(d)
 		}
-		return changes, err
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-
-	temps := make([]string, len(changed))
-	defer func() {
-		for _, temp := range temps[len(changes):] {
-			os.Remove(temp)
+	s.journal.accept(changed)
+	if s.options.DryRun {
+		for _, d := range changed {
+			s.planned[d.realPath] = d.after()
 		}
-	}()
-	ready := map[string]bool{}
-	for i, d := range changed {
-		if dir := filepath.Dir(d.resolved); !ready[dir] {
-			if err := s.MakeDir(dir); err != nil {
-				return nil, err
-			}
-			sweep(dir)
-			ready[dir] = true
-		}
-		if !d.removed() {
-			file := atomicfile.File{Path: d.resolved, Text: d.bom + d.Text, Like: d.info, Private: d.Private, Sync: !s.options.NoSync}
-			temps[i], err = file.Stage()
-			if err != nil {
-				return nil, fault.In(d.Path, err)
-			}
-		}
-		s.journal.add(d)
 	}
-	if err := s.journal.save(); err != nil {
-		return nil, err
-	}
-	for i, d := range changed {
-		if err := d.replace(temps[i]); err != nil {
-			return changes, fault.In(d.Path, err)
-		}
-		s.journal.settle(d)
-		changes = append(changes, d.change())
-	}
-	s.journal.committed = true
-	return changes, nil
+	return nil
 }
 
-func (d *Doc) change() Change {
-	c := Change{Path: d.Path, Before: d.was, Created: d.info == nil, Removed: d.removed()}
-	if !c.Removed {
-		c.After = d.bom + d.Text
+func (s *Session) report(d *Doc) {
+	c := s.changeOf[d.realPath]
+	if c == nil {
+		c = &Change{Path: d.Path, Before: d.before.content, Created: !d.before.exists}
+		s.changes = append(s.changes, c)
+		s.changeOf[d.realPath] = c
 	}
-	return c
+	c.After, c.Removed = d.after().content, d.removed()
 }
 
-func (d *Doc) replace(temp string) error {
-	// The file's own program takes no part in our lock.
-	if now, _ := textfile.Read(d.resolved, textfile.MaxSettings); string(now) != d.was {
-		return fault.New("changed by another program meanwhile").Try("try again")
+// write prepares every file before it replaces any, so that a full disk shows
+// while nothing has changed. After a later failure it puts the others back.
+func (s *Session) write(docs []*Doc) error {
+	if len(docs) == 0 {
+		return nil
 	}
-	if d.removed() {
-		return os.Remove(d.resolved)
+	if err := s.journal.announce(docs); err != nil {
+		return err
 	}
-	return os.Rename(temp, d.resolved)
-}
-
-// sweep removes the temporary files of a run that was killed.
-func sweep(dir string) {
-	for _, entry := range textfile.List(dir) {
-		if strings.HasPrefix(entry.Name(), atomicfile.TempPrefix) {
-			os.Remove(filepath.Join(dir, entry.Name()))
+	pending := make([]*atomicfile.Pending, len(docs))
+	for i, d := range docs {
+		if d.removed() {
+			continue
+		}
+		if err := s.MakeDir(filepath.Dir(d.realPath)); err != nil {
+			return err
+		}
+		p, err := s.file(d.realPath, d.after()).Prepare()
+		if err != nil {
+			return fault.In(d.Path, err)
+		}
+		defer p.Close()
+		pending[i] = p
+	}
+	for i, d := range docs {
+		if err := replace(d, pending[i]); err != nil {
+			return errors.Join(fault.In(d.Path, err), s.rollBack(docs[:i]))
 		}
 	}
+	return nil
+}
+
+func (s *Session) file(path string, want snapshot) atomicfile.File {
+	return atomicfile.File{
+		Path: path, Text: want.content, Private: want.mode&0o077 == 0, Executable: want.mode&0o100 != 0,
+		Sync: !s.options.NoSync, Tag: s.tempTag,
+	}
+}
+
+// replace makes a pending write, or removes the file if there is none.
+func replace(d *Doc, p *atomicfile.Pending) error {
+	if err := checkUnchanged(d.realPath, d.before); err != nil {
+		return err
+	}
+	if p == nil {
+		return os.Remove(d.realPath)
+	}
+	return p.Commit()
+}
+
+// checkUnchanged is needed because a file's own program takes no part in our lock.
+func checkUnchanged(path string, want snapshot) error {
+	if err := waitForWriters(path, false); err != nil {
+		return err
+	}
+	now, err := readFile(path)
+	if err == nil && (now.exists != want.exists || now.content != want.content) {
+		return fault.New("%w", errChanged).Try("try again")
+	}
+	return err
+}
+
+// rollBack puts back files that were written. The journal keeps whatever cannot
+// be put back, so that it can be undone later.
+func (s *Session) rollBack(docs []*Doc) error {
+	var failures []error
+	for _, d := range slices.Backward(docs) {
+		err := checkUnchanged(d.realPath, d.after())
+		if err == nil && d.before.exists {
+			err = s.file(d.realPath, d.before).Write()
+		} else if err == nil {
+			err = os.Remove(d.realPath)
+		}
+		if err != nil {
+			failures = append(failures, fault.At(d.Path, 0, "was changed, and could not be put back (%v)", err))
+			s.report(d)
+			s.journal.keepAnnounced(d)
+		}
+	}
+	return errors.Join(failures...)
 }

@@ -1,13 +1,16 @@
 // Package edit changes other programs' files so that the change can be undone
 // to the byte.
 //
-// A [Session] makes its edits in memory, under a lock, and writes only if all
-// of them succeed. Each file is then replaced in one step, through any symlink
-// and with its mode, so that a crash leaves it whole. What undoing an edit needs
-// to know, such as whether the file was there before, goes in a journal.
+// A [Session] makes its edits in memory, under a lock, and then writes all of
+// them or none. Each file is replaced through any symlink, and keeps everything
+// but its content. What undoing an edit needs to know, such as whether the file
+// was there before, goes in a journal.
 package edit
 
-import "maps"
+import (
+	"cmp"
+	"errors"
+)
 
 // Options say how a session runs.
 type Options struct {
@@ -16,6 +19,10 @@ type Options struct {
 
 	// Journal keeps a journal in Dir, which makes the edits reversible.
 	Journal bool
+
+	// Home is the user's home folder. The journal names what is in it by relative
+	// paths, and so stays true when the folder is moved or copied.
+	Home string
 
 	// DryRun reports the changes without making them.
 	DryRun bool
@@ -31,17 +38,33 @@ type Change struct {
 	Created, Removed bool
 }
 
-// A Session is a set of edits that are made together.
+// A Session is one run of edits.
 type Session struct {
 	options Options
 	journal *journal
-	docs    []*Doc
-	byPath  map[string]*Doc
+
+	docs   []*Doc          // those of the current step, in the order of opening
+	byPath map[string]*Doc // the same, by real path
+
+	changes  []*Change
+	changeOf map[string]*Change  // the same, by real path
+	planned  map[string]snapshot // what a dry run would have written, by real path
+
+	tempTag string          // marks the temporary files that are written under this lock
+	swept   map[string]bool // folders
 }
 
-// Run calls edit, then writes what it changed. If edit fails, it writes nothing.
-func Run(options Options, edit func(*Session) error) (changes []Change, err error) {
-	s := &Session{options: options, journal: newJournal(), byPath: map[string]*Doc{}}
+func newSession(options Options) *Session {
+	return &Session{
+		options: options, journal: newJournal(),
+		byPath: map[string]*Doc{}, changeOf: map[string]*Change{}, planned: map[string]snapshot{}, swept: map[string]bool{},
+	}
+}
+
+// Run calls edit, then writes what it changed. If either fails, no file is
+// changed, apart from those of any [Session.AllOrNothing] that had succeeded.
+func Run(options Options, edit func(*Session) error) ([]Change, error) {
+	s := newSession(options)
 	if !options.DryRun {
 		unlock, err := s.lock()
 		if err != nil {
@@ -50,42 +73,51 @@ func Run(options Options, edit func(*Session) error) (changes []Change, err erro
 		defer unlock()
 	}
 	if options.Journal {
-		if err := s.journal.load(options.Dir); err != nil {
+		s.sweep(options.Dir)
+		if err := s.journal.load(options.Dir, options.Home, s.tempTag); err != nil {
 			return nil, err
 		}
 	}
-	if err = edit(s); err == nil {
-		changes, err = s.commit()
-	}
+	err := s.endStep(edit(s))
 	if !options.DryRun {
-		if errJournal := s.journal.finish(); err == nil {
-			err = errJournal
+		err = cmp.Or(err, s.journal.close())
+	}
+	var changes []Change
+	for _, c := range s.changes {
+		if c.Before != c.After || c.Created != c.Removed {
+			changes = append(changes, *c)
 		}
 	}
 	return changes, err
 }
 
-// AllOrNothing calls edit, and takes back what it did to the session if it fails.
-func (s *Session) AllOrNothing(edit func() error) error {
-	labels := maps.Clone(s.journal.Labels)
-	saved := make([]Doc, len(s.docs))
-	for i, d := range s.docs {
-		saved[i] = *d
-		saved[i].notes = maps.Clone(d.notes)
-	}
-	err := edit()
-	if err != nil {
-		for _, d := range s.docs[len(saved):] {
-			delete(s.byPath, d.resolved)
-		}
-		s.docs, s.journal.Labels = s.docs[:len(saved)], labels
-		for i, d := range s.docs {
-			*d = saved[i]
+// AllOrNothing is one step. It calls edit, then writes all that it changed or nothing.
+// The session goes on either way. If another program changes one of the files
+// meanwhile, edit is called again.
+func (s *Session) AllOrNothing(edit func() error) (err error) {
+	for range 5 {
+		err = s.endStep(edit())
+		if !errors.Is(err, errChanged) {
+			break
 		}
 	}
 	return err
 }
 
+// endStep commits the pending edits, or drops them if making them failed.
+func (s *Session) endStep(err error) error {
+	if err == nil {
+		err = s.commit()
+	}
+	if err != nil {
+		s.journal.resetLabels()
+	}
+	s.docs = nil
+	clear(s.byPath)
+	return err
+}
+
 // Labels returns what the journal remembers for its callers, who may change it.
+// A key is some words and then, if need be, a path; a value may be a path too.
 // The journal, and the folders made for it, last as long as any label does.
 func (s *Session) Labels() map[string]string { return s.journal.Labels }

@@ -8,6 +8,10 @@ type Fences struct {
 	unclosed map[byte]int // the shortest fence of each kind that nothing closes
 }
 
+// maxFence is the length from which all fences close one another. Each length
+// that nothing closes costs one pass over the text.
+const maxFence = 16
+
 // Skip returns where the line at an offset ends or, if it opens a code fence,
 // where the line that closes the fence does.
 //
@@ -20,6 +24,7 @@ func (f *Fences) Skip(text string, at int) int {
 	if opener == "" || opener[0] == '`' && strings.Contains(info, "`") {
 		return next
 	}
+	opener = opener[:min(len(opener), maxFence)]
 	if n := f.unclosed[opener[0]]; n > 0 && len(opener) >= n {
 		return next
 	}

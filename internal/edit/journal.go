@@ -1,134 +1,99 @@
 package edit
 
 import (
-	"encoding/json"
-	"errors"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/agentid/agentid/internal/atomicfile"
-	"github.com/agentid/agentid/internal/fault"
-	"github.com/agentid/agentid/internal/textfile"
 )
 
-const (
-	journalName    = "edits.json"
-	journalVersion = 1
-)
-
-// The journal holds what the edited files cannot say about themselves. Without
-// it an edit is still undone, but may leave an empty file or folder behind.
-type journal struct {
-	Version int                          `json:"version"`
+// A record is what the edited files cannot say about themselves. Without it an
+// edit is still undone, but may leave an empty file or folder behind.
+type record struct {
 	Labels  map[string]string            `json:"labels"`
 	Files   map[string]map[string]string `json:"files"`   // notes, by real path
-	Folders []string                     `json:"folders"` // those that agentid made
+	Folders []string                     `json:"folders"` // the real paths of those that agentid made
+}
 
-	file      *Doc              // nil if it is not kept
-	loaded    map[string]string // the labels as they were
-	committed bool
+// A journal is the record while a session runs. Its labels are those of the
+// current step, and its notes are those of the steps that have been written.
+type journal struct {
+	record
+	accepted map[string]string // the labels before the current step
+	file     *journalFile      // nil if the journal is not kept
 }
 
 func newJournal() *journal {
-	return &journal{Version: journalVersion, Labels: map[string]string{}, Files: map[string]map[string]string{}}
+	return &journal{record: record{Labels: map[string]string{}, Files: map[string]map[string]string{}}, accepted: map[string]string{}}
 }
 
-func (j *journal) load(dir string) error {
-	path := filepath.Join(dir, journalName)
-	data, err := textfile.Read(path, textfile.MaxSettings)
-	if err != nil && !textfile.Missing(err) {
-		return err
-	}
-	if err == nil {
-		var stored journal
-		if json.Unmarshal(data, &stored) != nil || stored.Version != journalVersion {
-			return fault.At(path, 0, "damaged, or written by a newer agentid").Try("upgrade agentid, or delete the file; uninstalling may then leave empty files behind")
-		}
-		maps.Copy(j.Labels, stored.Labels)
-		maps.Copy(j.Files, stored.Files)
-		j.Folders = append(j.Folders, stored.Folders...)
-	}
-	j.file, j.loaded = &Doc{Path: path, resolved: path, was: string(data)}, maps.Clone(j.Labels)
-	return nil
+func (j *journal) load(dir, home, tempTag string) error {
+	j.file = newJournalFile(dir, home, tempTag)
+	stored, err := j.file.read()
+	maps.Copy(j.Labels, stored.Labels)
+	maps.Copy(j.accepted, stored.Labels)
+	maps.Copy(j.Files, stored.Files)
+	j.Folders = append(j.Folders, stored.Folders...)
+	return err
 }
 
-// add records a file's notes before it is written. The old ones stay until
-// settle, in case it never is.
-func (j *journal) add(d *Doc) {
-	notes := map[string]string{}
-	if d.info != nil {
-		maps.Copy(notes, j.Files[d.resolved])
-	}
-	maps.Copy(notes, d.notes)
-	j.Files[d.resolved] = notes
-}
-
-func (j *journal) settle(d *Doc) {
-	if j.Files[d.resolved] = d.notes; d.removed() || len(d.notes) == 0 {
-		delete(j.Files, d.resolved)
-	}
-}
-
-func (j *journal) save() error {
+// announce saves the record of a step before any of it is written. The process
+// may be killed at any point of it, so what was true before is kept as well.
+func (j *journal) announce(docs []*Doc) error {
 	if j.file == nil {
 		return nil
 	}
-	data, err := json.MarshalIndent(j, "", "  ")
-	if j.file.Text = string(data) + "\n"; err != nil || !j.file.Changed() || j.idle() && j.file.was == "" {
-		return err
+	both := record{merged(j.accepted, j.Labels), maps.Clone(j.Files), slices.Clone(j.Folders)}
+	for _, d := range docs {
+		both.Files[d.realPath] = d.notes
+		if d.before.exists {
+			both.Files[d.realPath] = merged(j.Files[d.realPath], d.notes)
+		}
+		both.Folders = append(both.Folders, missingFolders(filepath.Dir(d.realPath))...)
 	}
-	if err := (atomicfile.File{Path: j.file.Path, Text: j.file.Text, Sync: true}).Write(); err != nil {
-		return err
-	}
-	j.file.was = j.file.Text
-	return nil
+	return j.file.write(both)
 }
 
-func (j *journal) idle() bool { return len(j.Labels) == 0 }
+// keepAnnounced is for a file that stays changed though its step failed.
+func (j *journal) keepAnnounced(d *Doc) {
+	j.accepted = merged(j.accepted, j.Labels)
+	j.Files[d.realPath] = merged(j.Files[d.realPath], d.notes)
+}
 
-// finish removes the folders that agentid made and no longer uses, and the
-// journal itself once there is nothing left to undo.
-func (j *journal) finish() error {
-	if !j.committed {
-		j.Labels = j.loaded
-	}
-	if j.file != nil && j.idle() {
-		os.Remove(j.file.resolved)
-		j.file = nil
-	}
-	slices.Sort(j.Folders)
-	var kept []string
-	for _, dir := range slices.Backward(slices.Compact(j.Folders)) {
-		if info, err := os.Lstat(dir); err == nil && info.IsDir() && os.Remove(dir) != nil {
-			kept = append(kept, dir)
+// accept takes in a step that has been written.
+func (j *journal) accept(docs []*Doc) {
+	j.accepted = maps.Clone(j.Labels)
+	for _, d := range docs {
+		j.Files[d.realPath] = d.notes
+		if d.removed() || len(d.notes) == 0 {
+			delete(j.Files, d.realPath)
 		}
 	}
-	slices.Reverse(kept)
-	j.Folders = kept
-	return j.save()
 }
 
-// MakeDir makes a folder and its parents, to be removed again once empty.
-func (s *Session) MakeDir(dir string) error { return s.makeDir(dir, 0o777) }
+func (j *journal) resetLabels() {
+	clear(j.Labels)
+	maps.Copy(j.Labels, j.accepted)
+}
 
-func (s *Session) makeDir(dir string, mode fs.FileMode) error {
-	if s.options.DryRun {
+// close removes the folders that agentid made and no longer uses, and saves the
+// journal, or removes it once there is nothing left to undo.
+func (j *journal) close() error {
+	if j.file == nil || len(j.Labels) == 0 {
+		j.file.remove()
+		removeEmptyFolders(j.Folders)
 		return nil
 	}
-	err := os.Mkdir(dir, mode)
-	if errors.Is(err, fs.ErrNotExist) && filepath.Dir(dir) != dir {
-		if err := s.makeDir(filepath.Dir(dir), mode); err != nil {
-			return err
-		}
-		err = os.Mkdir(dir, mode)
+	// It is written first, so that its own folder is not empty.
+	if err := j.file.write(j.record); err != nil {
+		return err
 	}
-	if err == nil {
-		s.journal.Folders = append(s.journal.Folders, dir)
-	} else if info, errStat := os.Stat(dir); errStat != nil || !info.IsDir() {
-		return fault.In(dir, err)
-	}
-	return nil
+	j.Folders = removeEmptyFolders(j.Folders)
+	return j.file.write(j.record)
+}
+
+func merged(old, recent map[string]string) map[string]string {
+	both := map[string]string{}
+	maps.Copy(both, old)
+	maps.Copy(both, recent)
+	return both
 }

@@ -53,13 +53,20 @@ func (d *Doc) Append(keys []string, value any) error {
 // Add adds a member that the top-level object lacks. [Doc.RemoveAdded] undoes it.
 func (d *Doc) Add(key string, value any) error {
 	d.notes[noteAdded+key] = ""
-	return d.add([]string{key}, encode(value), false)
+	return d.AddIn(nil, key, value)
+}
+
+// AddIn adds a member that the object at a path of keys lacks, and makes whatever
+// of that path is missing. [Doc.Remove] undoes it.
+func (d *Doc) AddIn(keys []string, key string, value any) error {
+	return d.add(append(slices.Clip(keys), key), encode(value), false)
 }
 
 // RemoveAdded removes a top-level member, if it was [Doc.Add] that added it.
 func (d *Doc) RemoveAdded(key string) error {
 	root, err := d.JSON()
-	if _, added := d.take(noteAdded + key); err != nil || !added || jsonc.Member(root, key) == nil {
+	_, added := d.TakeNote(noteAdded + key)
+	if err != nil || !added || jsonc.Member(root, key) == nil {
 		return err
 	}
 	return d.Remove(jsonc.Member(root, key))
@@ -74,8 +81,12 @@ func (d *Doc) add(keys []string, item string, toList bool) error {
 		return err
 	}
 	container, depth := root, 0
-	for ; depth < len(keys) && jsonc.Member(container, keys[depth]) != nil; depth++ {
-		container = jsonc.Member(container, keys[depth])
+	for ; depth < len(keys); depth++ {
+		member := jsonc.Member(container, keys[depth])
+		if member == nil {
+			break
+		}
+		container = member
 		want := byte('{')
 		if depth == len(keys)-1 {
 			want = '['
@@ -94,7 +105,7 @@ func (d *Doc) add(keys []string, item string, toList bool) error {
 		}
 		key = encode(missing[0])
 	}
-	if len(jsonc.Items(container)) == 0 {
+	if jsonc.Len(container) == 0 {
 		d.notes[noteFilled+strings.Join(keys[:depth], "/")] = d.inside(container)
 	}
 	d.insert(root, container, key, item)
@@ -109,53 +120,25 @@ func (d *Doc) Replace(old *jsonc.Value, value any) error {
 	return err
 }
 
-// Remove removes a value of the latest [Doc.JSON], and each container that
-// this empties, unless it was empty before anything was added to it.
-func (d *Doc) Remove(target *jsonc.Value) error {
-	for start := target.StartOffset; ; {
-		root, err := d.JSON()
-		if err != nil {
-			return err
-		}
-		container, index, keys := locate(root, start)
-		items := jsonc.Items(container)
-		size := len(d.Text)
-		d.cut(items, index)
-		if len(items) > 1 {
-			break
-		}
-
-		from, to := container.StartOffset+1, container.EndOffset-1-(size-len(d.Text))
-		left := strings.TrimSpace(d.Text[from:to]) // comments, if anything
-		before, wasEmpty := d.take(noteFilled + strings.Join(keys, "/"))
-		if left == strings.TrimSpace(before) {
-			d.splice(from, to, before)
-		}
-		if container == root {
-			if blank, ok := d.take(noteBlank); ok && strings.TrimSpace(d.Text) == "{}" {
-				d.Text = blank
-			}
-		}
-		if wasEmpty || left != "" || container == root {
-			break
-		}
-		start = container.StartOffset
+// Remove removes values of the latest [Doc.JSON], and each container that this
+// empties, unless it was empty before anything was added to it.
+func (d *Doc) Remove(targets ...*jsonc.Value) error {
+	root, err := d.JSON()
+	if err != nil || len(targets) == 0 {
+		return err
 	}
-	_, err := d.JSON()
+	starts := make([]int, len(targets))
+	for i, target := range targets {
+		starts[i] = target.StartOffset
+	}
+	slices.Sort(starts)
+	inside, _ := d.without(root, nil, starts)
+	d.splice(root.StartOffset+1, root.EndOffset-1, inside)
+	if strings.TrimSpace(d.Text) == "{}" && d.hasNote(noteBlank) {
+		d.Text, _ = d.TakeNote(noteBlank)
+	}
+	_, err = d.JSON()
 	return err
-}
-
-// locate finds the item whose value starts at an offset, and the keys that lead
-// to its container.
-func locate(container *jsonc.Value, start int) (_ *jsonc.Value, index int, keys []string) {
-	for {
-		items := jsonc.Items(container)
-		index = slices.IndexFunc(items, func(item jsonc.Item) bool { return start < item.Value.EndOffset })
-		if items[index].Value.StartOffset == start {
-			return container, index, keys
-		}
-		container, keys = items[index].Value, append(keys, items[index].Key)
-	}
 }
 
 func (d *Doc) inside(container *jsonc.Value) string {

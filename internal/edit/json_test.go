@@ -20,8 +20,11 @@ var (
 func removeLast(t *testing.T, d *Doc, keys []string) {
 	root, err := d.JSON()
 	testkit.Check(t, err)
-	items := jsonc.Items(jsonc.Member(root, keys...))
-	testkit.Check(t, d.Remove(items[len(items)-1].Value))
+	for _, item := range jsonc.All(jsonc.Member(root, keys...)) {
+		if item.Last {
+			testkit.Check(t, d.Remove(item.Value))
+		}
+	}
 }
 
 func TestAppendFollowsTheLayout(t *testing.T) {
@@ -41,12 +44,11 @@ func TestAppendFollowsTheLayout(t *testing.T) {
 
 func plain(t *testing.T, d *Doc) (value map[string]any) {
 	root, err := d.JSON()
-	if testkit.Check(t, err); root == nil {
+	testkit.Check(t, err)
+	if root == nil {
 		return map[string]any{}
 	}
-	standard := root.Clone()
-	standard.Standardize()
-	decoder := json.NewDecoder(strings.NewReader(standard.String()))
+	decoder := json.NewDecoder(strings.NewReader(jsonc.Standard(root)))
 	decoder.UseNumber()
 	testkit.Check(t, decoder.Decode(&value))
 	return value
@@ -83,7 +85,8 @@ func FuzzSplice(f *testing.F) {
 		second := []string{"hooks", "Second"}
 		if d.Append(second, ours) == nil {
 			defer func() {
-				if removeLast(t, d, second); d.Text != text && !t.Failed() {
+				removeLast(t, d, second)
+				if d.Text != text && !t.Failed() {
 					t.Errorf("%q came back as %q", text, d.Text)
 				}
 			}()
@@ -92,21 +95,34 @@ func FuzzSplice(f *testing.F) {
 	})
 }
 
-// The user may have moved our item anywhere, among any comments.
+// The user may have moved or copied our item anywhere, among any comments. Each
+// bit of chosen says whether one item is removed.
 func FuzzRemove(f *testing.F) {
-	f.Add("{\"a\":[ // c\n1, // d\n2 /* e */ ,3]}", 1)
-	f.Add("{\"a\":[0, // c\n1]}", 1)
-	f.Fuzz(func(t *testing.T, text string, index int) {
+	for chosen := range uint8(8) {
+		f.Add("{\"a\":[ // c\n1, // d\n2 /* e */ ,3]}", chosen)
+		f.Add("{\"a\":[0, // c\n1,\n2]}", chosen)
+		f.Add("{\"a\":[0 // c\n,1 // d\n,\n2,]}", chosen)
+	}
+	f.Fuzz(func(t *testing.T, text string, chosen uint8) {
 		d := newDoc(text)
 		root, _ := d.JSON()
-		items := jsonc.Items(jsonc.Member(root, "a"))
-		if jsonc.Kind(jsonc.Member(root, "a")) != '[' || len(items) < 2 || index < 0 || index >= len(items) {
+		list := jsonc.Member(root, "a")
+		if jsonc.Kind(list) != '[' {
 			return
 		}
 		want := plain(t, d)
-		want["a"] = append(want["a"].([]any)[:index], want["a"].([]any)[index+1:]...)
-		testkit.Check(t, d.Remove(items[index].Value))
-		if !reflect.DeepEqual(plain(t, d), want) {
+		var targets []*jsonc.Value
+		var kept []any
+		for i, item := range jsonc.All(list) {
+			if chosen>>i&1 == 1 {
+				targets = append(targets, item.Value)
+			} else {
+				kept = append(kept, want["a"].([]any)[i])
+			}
+		}
+		testkit.Check(t, d.Remove(targets...))
+		want["a"] = kept
+		if len(kept) > 0 && !reflect.DeepEqual(plain(t, d), want) || json.Valid([]byte(text)) && !json.Valid([]byte(d.Text)) {
 			t.Errorf("%q became %q", text, d.Text)
 		}
 	})

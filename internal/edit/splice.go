@@ -2,36 +2,39 @@ package edit
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/agentid/agentid/internal/jsonc"
 )
 
-// This file does the byte work for json.go. cut is the exact inverse of insert,
-// for any container that already held an item.
+// This file does the byte work for json.go. without is the exact inverse of insert.
 
 const whitespace = " \t\r\n"
 
 // insert adds an item last in a container, laid out like its neighbours. key is
 // empty for an element of a list.
 func (d *Doc) insert(root, container *jsonc.Value, key, value string) {
-	items := jsonc.Items(container)
+	var last jsonc.Item
+	for _, item := range jsonc.All(container) {
+		last = item
+	}
+	empty := last.Value == nil
 	closing := container.EndOffset - 1
 	at := len(strings.TrimRight(d.Text[:closing], whitespace)) // after any comments
 	multiline := strings.Contains(d.inside(container), "\n")
-	if len(items) == 0 {
+	if empty {
 		multiline = container == root || strings.Contains(d.inside(root), "\n")
 	}
 
-	var text string
+	text := value
 	if multiline {
 		unit, outer := d.indentUnit(root), d.indentAt(container.StartOffset)
 		indent := outer + unit
-		if len(items) > 0 {
-			if first := items[len(items)-1].First; bytes.Contains(first.BeforeExtra, []byte("\n")) {
-				indent = d.indentAt(first.StartOffset)
-			}
+		if !empty && strings.Contains(d.Text[last.Lead:last.First.StartOffset], "\n") {
+			indent = d.indentAt(last.First.StartOffset)
 		}
 		var pretty bytes.Buffer
 		_ = json.Indent(&pretty, []byte(value), indent, unit) // value came from encode
@@ -39,60 +42,95 @@ func (d *Doc) insert(root, container *jsonc.Value, key, value string) {
 			key += ": "
 		}
 		text = strings.ReplaceAll("\n"+indent+key+pretty.String(), "\n", d.newline())
-		if len(items) == 0 {
+		if empty {
 			d.splice(at, closing, text+d.newline()+outer)
 			return
 		}
 		if n := strings.LastIndexByte(d.Text[at:closing], '\n'); n >= 0 {
 			at = len(strings.TrimSuffix(d.Text[:at+n], "\r"))
 		}
-	} else if text = value; key != "" {
+	} else if key != "" {
 		text = key + ":" + value
 	}
 
-	if len(items) > 0 {
-		if last := items[len(items)-1].Value; d.comma(last) >= 0 {
-			text += ","
-		} else {
-			d.splice(last.EndOffset, last.EndOffset, ",")
-			at++
-		}
+	switch {
+	case empty:
+		d.splice(at, at, text)
+	case last.Comma >= 0:
+		d.splice(at, at, text+",")
+	default:
+		d.splice(last.Value.EndOffset, at, ","+d.Text[last.Value.EndOffset:at]+text)
 	}
-	d.splice(at, at, text)
 }
 
-// cut removes an item with one comma, and the line that it had to itself.
-func (d *Doc) cut(items []jsonc.Item, index int) {
-	item := items[index]
-	start, end := item.First.StartOffset, item.Value.EndOffset
-	comma := d.comma(item.Value)
-	if comma >= 0 {
-		d.splice(comma, comma+1, "")
-	}
-	if before := strings.TrimRight(d.Text[:start], " \t"); strings.HasSuffix(before, "\n") {
-		// Lines may be joined only if that moves nothing into or out of a comment.
-		after := strings.TrimLeft(d.Text[end:], " \t")
-		endsLine := strings.HasPrefix(after, "\n") || strings.HasPrefix(after, "\r\n")
-		if endsLine || !bytes.Contains(item.First.BeforeExtra, []byte("//")) && !strings.HasPrefix(after, "/") {
-			start = len(before) - 1
-			if d.newline() == "\r\n" && strings.HasSuffix(before, "\r\n") {
-				start--
+// without returns the inside of the container that keys lead to, less the values
+// that start at some sorted offsets, and whether the container should go too.
+// Each value takes with it one comma, and the line that it had to itself.
+func (d *Doc) without(container *jsonc.Value, keys []string, starts []int) (inside string, unneeded bool) {
+	var out []byte
+	at := container.StartOffset + 1
+	keptAny, keptComma := false, -1 // keptComma is the last kept item's, in out
+	afterComment := false           // a line comment has come since the last kept item
+	newline := d.newline()
+	for _, item := range jsonc.All(container) {
+		v := item.Value
+		count, _ := slices.BinarySearch(starts, v.EndOffset)
+		text, remove := d.Text[v.StartOffset:v.EndOffset], count > 0 && starts[0] == v.StartOffset
+		if count > 0 && !remove {
+			text, remove = d.without(v, append(keys, item.Key), starts[:count])
+			text = d.Text[v.StartOffset:v.StartOffset+1] + text + d.Text[v.EndOffset-1:v.EndOffset]
+		}
+		starts = starts[count:]
+
+		lead, trail := d.Text[at:item.First.StartOffset], ""
+		hasComma := item.Comma >= 0
+		at = v.EndOffset
+		if hasComma {
+			at, trail = item.Comma+1, d.Text[v.EndOffset:item.Comma]
+		}
+		if !remove {
+			out = append(append(out, d.Text[item.Lead:v.StartOffset]...), text...)
+			keptAny, afterComment = true, false
+			if hasComma {
+				out = append(append(out, trail...), ',')
+				keptComma = len(out) - 1
 			}
+			continue
+		}
+		// Lines may be joined only if that moves nothing into or out of a comment.
+		afterComment = afterComment || strings.Contains(lead, "//")
+		next := cmp.Or(strings.TrimLeft(trail, " \t"), strings.TrimLeft(d.Text[at:], " \t"))
+		endsLine := strings.HasPrefix(next, "\n") || strings.HasPrefix(next, "\r\n")
+		if endsLine || !afterComment && !strings.HasPrefix(next, "/") {
+			lead = withoutLastLineBreak(lead, newline)
+		}
+		afterComment = afterComment || strings.Contains(trail, "//")
+		out = append(append(out, lead...), trail...)
+		if !hasComma && keptAny {
+			out = slices.Delete(out, keptComma, keptComma+1)
 		}
 	}
-	d.splice(start, end, "")
-	if comma < 0 && index > 0 {
-		comma = d.comma(items[index-1].Value)
-		d.splice(comma, comma+1, "")
+	inside = string(out) + d.Text[at:container.EndOffset-1]
+	if keptAny {
+		return inside, false
 	}
+	comments := strings.TrimSpace(inside)
+	original, wasEmpty := d.TakeNote(noteFilled + strings.Join(keys, "/"))
+	if comments == strings.TrimSpace(original) {
+		inside = original
+	}
+	return inside, !wasEmpty && comments == ""
 }
 
-// comma returns the offset of the comma that follows a value, or -1.
-func (d *Doc) comma(v *jsonc.Value) int {
-	if at := v.EndOffset + len(v.AfterExtra); d.Text[at] == ',' {
-		return at
+// withoutLastLineBreak cuts a line break, and the indentation after it, off the
+// end of a text.
+func withoutLastLineBreak(text, newline string) string {
+	for _, lineBreak := range []string{newline, "\n"} {
+		if before, ok := strings.CutSuffix(strings.TrimRight(text, " \t"), lineBreak); ok {
+			return before
+		}
 	}
-	return -1
+	return text
 }
 
 // indentAt returns the indentation of the line that holds an offset.
@@ -102,10 +140,8 @@ func (d *Doc) indentAt(at int) string {
 }
 
 func (d *Doc) indentUnit(root *jsonc.Value) string {
-	if items := jsonc.Items(root); len(items) > 0 {
-		if unit := d.indentAt(items[0].First.StartOffset); unit != "" {
-			return unit
-		}
+	for _, first := range jsonc.All(root) {
+		return cmp.Or(d.indentAt(first.First.StartOffset), "  ")
 	}
 	return "  "
 }

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"github.com/agentid/agentid/internal/paths"
 	"github.com/agentid/agentid/internal/state"
 	"github.com/agentid/agentid/registry"
 )
@@ -11,22 +12,18 @@ func Reversibly(lookup registry.Lookup, dryRun bool, edit func(*Session) error) 
 	if err != nil {
 		return nil, err
 	}
-	return Run(Options{Dir: string(dir), Journal: true, DryRun: dryRun}, edit)
+	home, _ := paths.Expand(lookup, "~") // the state folder may be known without it
+	return Run(Options{Dir: string(dir), Journal: true, Home: home, DryRun: dryRun}, edit)
 }
 
 // ReadLabels returns the labels of that journal, and changes nothing.
-func ReadLabels(lookup registry.Lookup) (map[string]string, error) {
-	dir, err := state.Find(lookup)
-	if err != nil {
-		return nil, err
-	}
-	j := newJournal()
-	err = j.load(string(dir))
-	return j.Labels, err
+func ReadLabels(lookup registry.Lookup) (labels map[string]string, err error) {
+	_, err = Reversibly(lookup, true, func(s *Session) error {
+		labels = s.Labels()
+		return nil
+	})
+	return labels, err
 }
 
 // Read returns a file as it is on disk. Changes to the Doc are never written.
-func Read(path string) (*Doc, error) {
-	s := Session{journal: newJournal(), byPath: map[string]*Doc{}}
-	return s.Open(path)
-}
+func Read(path string) (*Doc, error) { return newSession(Options{DryRun: true}).Open(path) }

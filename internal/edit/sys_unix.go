@@ -16,7 +16,8 @@ func tryLock(dir string) (unlock func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB); err == nil {
+	err = unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB)
+	if err == nil {
 		locked, _ := f.Stat()
 		if now, _ := os.Stat(dir); os.SameFile(locked, now) {
 			return func() { f.Close() }, nil

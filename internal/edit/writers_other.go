@@ -1,0 +1,5 @@
+//go:build !linux && !windows
+
+package edit
+
+func openForWriting(string) (open, known bool) { return false, false }
