@@ -63,6 +63,36 @@ func TestKillLeavesAWholeFile(t *testing.T) {
 	}
 }
 
+// Wherever an install or an uninstall is killed, the next uninstall leaves no
+// part, and no temporary copy of a file that may hold a key.
+func TestUninstallAfterAKill(t *testing.T) {
+	u := newUser(t)
+	u.bigSettings()
+	u.write(".bashrc", "export KEY=secret")
+	u.write(".local/state/agentid/other", "")
+	tree := testkit.Tree(t, u.home)
+	install := []string{"CODEX_HOME=" + u.home + "/only/now", "agentid", "hooks", "install", "claude", "codex", "gemini"}
+	start := time.Now()
+	u.run(install...)
+	span := time.Since(start)
+	for i := range 60 {
+		cmd := u.command(install...)
+		if i%3 == 0 {
+			u.run(install...)
+			cmd = u.command("agentid", "hooks", "uninstall")
+		}
+		testkit.Check(t, cmd.Start())
+		time.Sleep(span * time.Duration(i) / 60)
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+		u.run("agentid", "hooks", "uninstall")
+		testkit.SameTree(t, u.home, tree)
+		if t.Failed() {
+			t.Fatalf("after kill %d", i)
+		}
+	}
+}
+
 func TestInstallBesideEnvInto(t *testing.T) {
 	u := newUser(t)
 	u.expect("", "CODEX_CI=1", "bash", "-c", `
@@ -137,8 +167,8 @@ func TestLimits(t *testing.T) {
 		{".agents/adapters/a.json", strings.Repeat("[", 1<<20), "env", "nested deeper"},
 		{".agents/AGENTS.md", over, "context", "limit of 1 MiB"},
 		{"a.md", over, "subagents convert --to ir a.md", "limit of 1 MiB"},
-		{"a.md", "---\na: " + strings.Repeat("[", 1<<15) + "\n---\n", "subagents convert --to ir a.md", "depth"},
-		{"a.md", "---\na: &a [1, 1]\nb: [*a, *a]\n---\n", "subagents convert --to ir a.md", "aliases"},
+		{"a.md", "---\nname: a\ndescription: b\na: " + strings.Repeat("[", 1<<15) + "\n---\n", "subagents convert --to ir a.md", "depth"},
+		{"a.md", "---\nname: a\ndescription: b\na: &a [1, 1]\nb: [*a, *a]\n---\n", "subagents convert --to ir a.md", "aliases"},
 		{".claude/settings.json", strings.Repeat(" ", 16<<20+1), "hooks install claude", "limit of 16 MiB"},
 	} {
 		for _, want := range []string{c.want, "not a regular file"} {

@@ -3,6 +3,7 @@ package hooks
 import (
 	"strings"
 
+	"github.com/agentid/agentid/internal/portable"
 	"github.com/agentid/agentid/shells"
 )
 
@@ -28,18 +29,37 @@ const (
 
 // command returns the hook's command for a harness that on Windows usually runs
 // hooks with the given shell, but may use another. A bare path works in them all.
+// Claude Code uses PowerShell where there is no Git Bash.
 func (t *target) command(onWindows hookShell) string {
-	if t.windows() && !strings.ContainsFunc(t.programWithSlashes(), special) {
-		return t.programWithSlashes() + hooksRun + t.name
+	path := t.programWithSlashes()
+	if t.windows() && (onWindows == posix || !strings.ContainsFunc(path, special)) {
+		return quoteForBashAndPowerShell(path) + hooksRun + t.name
 	}
 	return t.commandFor(onWindows)
+}
+
+// quoteForBashAndPowerShell quotes the names in a path one by one, since to
+// PowerShell a word that starts with a quote is a string and not a command.
+func quoteForBashAndPowerShell(path string) string {
+	names := strings.Split(path, "/")
+	for i, name := range names {
+		if !strings.ContainsFunc(name, special) {
+			continue
+		}
+		// PowerShell takes typographic quotes for plain ones.
+		for _, quote := range "'‘’‚‛" {
+			name = strings.ReplaceAll(name, string(quote), `'"`+string(quote)+`"'`)
+		}
+		names[i] = strings.ReplaceAll("'"+name+"'", "''", "")
+	}
+	return strings.Join(names, "/")
 }
 
 // commandFor is for a harness whose shell on Windows is certain.
 func (t *target) commandFor(onWindows hookShell) string {
 	switch tail := hooksRun + t.name; {
 	case !t.windows() || onWindows == posix:
-		return shells.QuotePOSIX(t.programWithSlashes()) + tail + posixSuffix
+		return portable.Of(t.Lookup, t.programWithSlashes()).Tilde() + tail + posixSuffix
 	case onWindows == powerShell:
 		return powerShellPrefix + shells.QuotePowerShell(t.Program) + tail + powerShellSuffix
 	case onWindows == pipeline:
@@ -62,39 +82,4 @@ func (m *Machine) withSlashes(path string) string {
 // special reports whether a character means something to any of the shells.
 func special(r rune) bool {
 	return r <= ' ' || r > '~' || strings.ContainsRune("!\"#$%&'()*,;<=>?@[]^`{|}", r)
-}
-
-// parseCommand reads a command of the forms above, or the plain
-// "agentid hooks run NAME". For any other, program is empty.
-func parseCommand(command string) (program, name string) {
-	command = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(command), powerShellPrefix), "& ")
-	for _, suffix := range []string{powerShellSuffix, " || true", " 2>/dev/null"} {
-		command = strings.TrimSuffix(command, suffix)
-	}
-	at := strings.LastIndex(command, hooksRun)
-	if at <= 0 {
-		return "", ""
-	}
-	word, name := command[:at], command[at+len(hooksRun):]
-	inside := word[min(1, len(word)-1) : len(word)-1]
-	switch word[:1] + word[len(word)-1:] {
-	case "''":
-		program = strings.NewReplacer(`'"'"'`, "'", "''", "'").Replace(inside)
-		if shells.QuotePOSIX(program) != word && shells.QuotePowerShell(program) != word {
-			return "", ""
-		}
-	case `""`:
-		if !strings.Contains(inside, `"`) {
-			program = inside
-		}
-	case "()": // PowerShell's spelling of a path that is not ASCII
-		if strings.Contains(inside, "' -f [char]") {
-			program = "agentid"
-		}
-	default:
-		if !strings.ContainsAny(word, " \t;&|") {
-			program = word
-		}
-	}
-	return program, name
 }

@@ -45,47 +45,53 @@ func (t *target) grouped(file, event, matcher string, h handler) fileEdit {
 	}}
 }
 
-// find returns our handlers, wherever in the list the user has moved them. It
-// knows them by their command: Claude Code strips any key that would mark them.
-func (e *entry) find(d *edit.Doc) (found []*jsonc.Value, err error) {
+// A match is a handler that runs agentid for this harness.
+type match struct {
+	command *jsonc.Value
+	whole   *jsonc.Value // the handler, or its group if it has that to itself
+	theirs  bool         // the user wrote it, and it works
+}
+
+// find returns the handlers that run agentid, wherever in the list the user has
+// moved them. It knows them by their command: Claude Code strips any key that
+// would mark them.
+func (e *entry) find(d *edit.Doc) (found []match, err error) {
+	consider := func(handler, whole *jsonc.Value) {
+		value := jsonc.Member(handler, e.field)
+		switch command := jsonc.String(value); {
+		case command == e.command:
+			found = append(found, match{value, whole, false})
+		case e.target.isOurs(command):
+			found = append(found, match{value, whole, !e.target.everyHook && e.target.isUsersOwn(command)})
+		}
+	}
 	root, err := d.JSON()
-	for _, item := range jsonc.Items(jsonc.Member(root, e.keys...)) {
-		for _, h := range append(jsonc.Items(jsonc.Member(item.Value, "hooks")), item) {
-			if command := e.commandOf(h.Value); command == e.command || e.target.isOurs(command) {
-				found = append(found, h.Value)
+	for _, item := range jsonc.All(jsonc.Member(root, e.keys...)) {
+		consider(item.Value, item.Value)
+		for i, h := range jsonc.All(jsonc.Member(item.Value, "hooks")) {
+			if i == 0 && h.Last {
+				consider(h.Value, item.Value)
+			} else {
+				consider(h.Value, h.Value)
 			}
 		}
 	}
 	return found, err
 }
 
-func (e *entry) commandOf(handler *jsonc.Value) string {
-	return jsonc.String(jsonc.Member(handler, e.field))
-}
-
-// isOurs reports whether a command runs an agentid for this harness, and does
-// nothing else: one that the user has built on is theirs.
-func (t *target) isOurs(command string) bool {
-	program, name := parseCommand(command)
-	if program == "" {
-		return false
-	}
-	a, _ := t.Registry.Find(name)
-	base := program[strings.LastIndexAny(program, `/\`)+1:]
-	return a.ID == t.name && (strings.HasPrefix(base, "agentid") || program == t.installedProgram)
-}
-
 // install edits an existing handler in place, since Codex keys trust by position.
 func (e *entry) install(d *edit.Doc) error {
-	if err := e.trim(d, 1); err != nil {
+	if err := e.removeAfter(d, 1); err != nil {
 		return err
 	}
 	found, _ := e.find(d)
-	if len(found) == 1 {
-		if e.commandOf(found[0]) == e.command {
-			return nil
+	for _, m := range found {
+		if !m.theirs && jsonc.String(m.command) != e.command {
+			return d.Replace(m.command, e.command)
 		}
-		return d.Replace(jsonc.Member(found[0], e.field), e.command)
+	}
+	if len(found) > 0 {
+		return nil
 	}
 	if root, _ := d.JSON(); e.versioned && jsonc.Member(root, "version") == nil && jsonc.Member(root, e.keys[0]) == nil {
 		if err := d.Add("version", 1); err != nil {
@@ -95,32 +101,26 @@ func (e *entry) install(d *edit.Doc) error {
 	return d.Append(e.keys, e.value)
 }
 
-// trim removes all but the first keep of our handlers.
-func (e *entry) trim(d *edit.Doc, keep int) error {
-	for {
-		found, err := e.find(d)
-		if err != nil || len(found) <= keep {
-			return err
-		}
-		last := found[len(found)-1]
-		root, _ := d.JSON()
-		for _, item := range jsonc.Items(jsonc.Member(root, e.keys...)) {
-			// A group goes with its handler, unless the user has added to it.
-			if handlers := jsonc.Items(jsonc.Member(item.Value, "hooks")); len(handlers) == 1 && handlers[0].Value == last {
-				last = item.Value
-			}
-		}
-		if err := d.Remove(last); err != nil {
-			return err
+// removeAfter removes our handlers, but for the first few.
+func (e *entry) removeAfter(d *edit.Doc, keep int) error {
+	found, err := e.find(d)
+	if err != nil {
+		return err
+	}
+	var ours []*jsonc.Value
+	for _, m := range found {
+		if !m.theirs {
+			ours = append(ours, m.whole)
 		}
 	}
+	return d.Remove(ours[min(keep, len(ours)):]...)
 }
 
 func (e *entry) remove(d *edit.Doc) error {
 	if !strings.Contains(d.Text, hooksRun) {
 		return nil // not ours to complain of, however broken
 	}
-	if err := e.trim(d, 0); err != nil {
+	if err := e.removeAfter(d, 0); err != nil {
 		return err
 	}
 	if root, _ := d.JSON(); e.versioned && jsonc.Member(root, e.keys[0]) == nil {
@@ -135,18 +135,20 @@ func (e *entry) check(d *edit.Doc) error {
 }
 
 func (e *entry) present(d *edit.Doc) bool {
-	if _, err := d.JSON(); err != nil {
-		return strings.Contains(d.Text, hooksRun+e.target.name)
+	if !strings.Contains(d.Text, hooksRun) {
+		return false
 	}
-	return len(e.programs(d)) > 0
+	found, err := e.find(d)
+	return len(found) > 0 || err != nil && strings.Contains(d.Text, hooksRun+e.target.name)
 }
 
-// programs returns the agentid that each of our handlers runs.
+// programs returns the agentid that each handler runs, where that can be told.
 func (e *entry) programs(d *edit.Doc) (programs []string) {
 	found, _ := e.find(d)
-	for _, h := range found {
-		program, _ := parseCommand(e.commandOf(h))
-		programs = append(programs, program)
+	for _, m := range found {
+		if c := parseCommand(jsonc.String(m.command)); !c.computed {
+			programs = append(programs, c.program.Here(e.target.Lookup))
+		}
 	}
 	return slices.Compact(programs)
 }

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/gitignore"
+	"github.com/agentid/agentid/internal/program"
 	"github.com/agentid/agentid/registry"
 )
 
@@ -42,8 +42,8 @@ func (m *Machine) Install(o Options, names ...string) (Report, error) {
 	if err := checkProgram(m); err != nil {
 		return Report{}, err
 	}
+	labels, _ := edit.ReadLabels(m.Lookup) // the install meets any error again, and reports it
 	if len(names) == 0 {
-		labels, _ := edit.ReadLabels(m.Lookup) // the install meets any error again, and reports it
 		for _, t := range m.targets(o.Scope, labels) {
 			if t.found() || t.installed() {
 				names = append(names, t.name)
@@ -53,16 +53,19 @@ func (m *Machine) Install(o Options, names ...string) (Report, error) {
 	if len(names) == 0 {
 		return Report{}, fault.New("found no harness to install hooks for").Try("name one, as in: agentid hooks install claude-code")
 	}
-	var handled []*target
-	report, err := m.editEach(o, names, func(session *edit.Session, t *target) (bool, error) {
-		err := t.install(session)
-		if err == nil {
-			handled = append(handled, t)
+	var needLaunch []string
+	report, err := m.editEach(o, slices.Concat(names, m.followers(names, o.Scope, labels)), func(s *step) error {
+		if s.needsLaunch() {
+			needLaunch = append(needLaunch, s.name)
 		}
-		return !t.needsLaunch(), err
+		return s.install()
 	})
 	if err == nil || len(report.Routes) > 0 {
-		report.Todo = m.leftToDo(handled)
+		report.Todo = append(report.Todo, m.leftToDo(slices.Concat(report.Routes, needLaunch), o.Scope)...)
+	}
+	if len(report.Routes) > 0 && program.Versioned(m.Program) {
+		report.Warnings = append(report.Warnings, fault.At(m.Program, 0, "this path has a version in it, so an upgrade will stop the hooks").
+			Try("link agentid from a folder on your PATH that stays, such as ~/.local/bin, and install again"))
 	}
 	for _, c := range report.Changes {
 		if o.Scope == registry.ScopeProject && strings.Contains(c.After, hooksRun) {
@@ -72,72 +75,112 @@ func (m *Machine) Install(o Options, names ...string) (Report, error) {
 	return report, err
 }
 
-func (t *target) install(session *edit.Session) error {
-	if t.needsLaunch() {
-		return nil
+// followers returns the installed routes that must be renewed with the shell
+// route's scripts, if installing the named ones writes those.
+func (m *Machine) followers(names []string, scope registry.Scope, labels map[string]string) (more []string) {
+	writesScripts := func(name string) bool {
+		t, err := m.target(name, scope, labels)
+		return err == nil && len(t.sharedEdits()) > 0
 	}
-	edits, err := t.plan()
-	if err == nil && t.refuse != nil {
-		err = t.refuse(t)
+	for _, r := range routes {
+		if !r.followsShell || slices.Contains(names, r.name) {
+			continue
+		}
+		if t, err := m.target(r.name, scope, labels); err == nil && t.installed() && slices.ContainsFunc(names, writesScripts) {
+			more = append(more, r.name)
+		}
+	}
+	return more
+}
+
+func (s *step) install() error {
+	edits, err := s.plan()
+	if err == nil && s.refuse != nil {
+		err = s.refuse(s.target)
 	}
 	if err != nil {
 		return err
 	}
-	session.Labels()[t.label] = t.Program
-	return apply(session, edits, editor.install)
-}
-
-// editEach calls do for each route, in one session.
-func (m *Machine) editEach(o Options, names []string, do func(*edit.Session, *target) (done bool, err error)) (report Report, err error) {
-	var failures []error
-	changes, err := edit.Reversibly(m.Lookup, o.DryRun, func(session *edit.Session) error {
-		for _, name := range names {
-			var route string
-			err := session.AllOrNothing(func() error {
-				t, err := m.target(name, o.Scope, session.Labels())
-				if err != nil {
-					return err
-				}
-				done, err := do(session, t)
-				if done {
-					route = t.name
-				}
-				return err
-			})
-			if err == nil && route != "" && !slices.Contains(report.Routes, route) {
-				report.Routes = append(report.Routes, route)
-			}
-			failures = append(failures, err)
-		}
-		return nil
-	})
-	for _, c := range changes {
-		report.Changes = append(report.Changes, Change(c))
+	if err := s.removeRetired(edits); err != nil {
+		return err
 	}
-	if err != nil {
-		report.Routes = nil
-	}
-	return report, errors.Join(append(failures, err)...)
-}
-
-func apply(session *edit.Session, edits []fileEdit, action func(editor, *edit.Doc) error) error {
 	for _, e := range edits {
-		d, err := session.Open(e.file)
-		if err == nil {
-			err = action(e.editor, d)
-		}
-		if err != nil {
+		if err := s.add(e); err != nil {
 			return err
 		}
+	}
+	if !s.needsLaunch() {
+		s.session.Labels()[s.label], s.done = s.Program, true
 	}
 	return nil
 }
 
+func (s *step) add(e fileEdit) error {
+	d, err := s.session.Open(e.file)
+	if err != nil {
+		return err
+	}
+	if b, isBlock := e.editor.(block); isBlock && d.Signed() {
+		return s.leaveSigned(d, b)
+	}
+	if s.scope == registry.ScopeUser {
+		s.session.Labels()[s.fileLabel(e)] = ""
+	}
+	return e.install(d)
+}
+
+// leaveSigned tells the user how to add a block to a signed script themselves. A
+// block after the signature, which breaks the script, is taken out.
+func (s *step) leaveSigned(d *edit.Doc, b block) error {
+	if !d.EndsSigned() {
+		if err := b.remove(d); err != nil {
+			return err
+		}
+	}
+	if !b.present(d) {
+		s.warnings = append(s.warnings, fault.At(d.Path, 0, "left alone: it %w", edit.ErrSigned).
+			Try("to stamp PowerShell, put these lines above the signature and sign it again:\n%s", (*edit.Block)(&b).Text()))
+	}
+	return nil
+}
+
+// removeRetired removes what an earlier release installed, and edits no longer has.
+func (s *step) removeRetired(edits []fileEdit) error {
+	labels := s.session.Labels()
+	retired := s.from(s.retired)
+	hasShared := slices.ContainsFunc(edits, func(e fileEdit) bool { return e.shared })
+	if hasShared {
+		retired = append(retired, s.retiredShared()...)
+	}
+	removed, err := s.remove(retired)
+	if err != nil {
+		return err
+	}
+	if removed && s.leaving != nil {
+		s.todo = append(s.todo, s.leaving(s.target)...)
+	}
+	// A label with no file shows that the harness had the shell route alone.
+	_, hadShellAlone := labels[labelPrefix(s.name)]
+	if !hadShellAlone || s.scope != registry.ScopeUser || s.shell && s.edits == nil {
+		return nil
+	}
+	delete(labels, labelPrefix(s.name))
+	if hasShared {
+		return nil
+	}
+	return s.removeUnneededShell(nil)
+}
+
 // leftToDo returns the fixes that doctor would name for routes just installed.
-func (m *Machine) leftToDo(routes []*target) (steps []string) {
+func (m *Machine) leftToDo(names []string, scope registry.Scope) (steps []string) {
 	labels, _ := edit.ReadLabels(m.Lookup)
-	for _, t := range routes {
-		t.installedProgram = labels[t.label]
+	restart := false
+	for _, name := range names {
+		t, err := m.target(name, scope, labels)
+		if err != nil {
+			continue
+		}
+		restart = restart || !t.needsLaunch()
 		for _, p := range t.problems(labels) {
 			step := p.Fix
 			if p.Verdict != ToDo {
@@ -148,7 +191,7 @@ func (m *Machine) leftToDo(routes []*target) (steps []string) {
 			}
 		}
 	}
-	if slices.ContainsFunc(routes, func(t *target) bool { return !t.needsLaunch() }) {
+	if restart {
 		steps = append(steps, "restart any harness that is running")
 	}
 	return steps

@@ -239,7 +239,7 @@ func TestWindowsCommands(t *testing.T) {
 	for _, c := range []struct{ program, harness, want string }{
 		{`C:\go\agentid.exe`, "claude", `"C:/go/agentid.exe hooks run claude-code"`},
 		{`C:\go\agentid.exe`, "gemini", `"try { & 'C:\\go\\agentid.exe' hooks run gemini-cli } catch {}; exit 0"`},
-		{`C:\A B\agentid.exe`, "claude", `"'C:/A B/agentid.exe' hooks run claude-code 2>/dev/null || true"`},
+		{`C:\A B\agentid.exe`, "claude", `"C:/'A B'/agentid.exe hooks run claude-code"`},
 		{`C:\A B\agentid.exe`, "qwen", `"shell": "powershell"`},
 		{`C:\A B\agentid.exe`, "cursor", `"& 'C:\\A B\\agentid.exe' hooks run cursor"`},
 		{`C:\Zoë\agentid.exe`, "antigravity", `"C:/Zoë/agentid.exe hooks run antigravity"`},

@@ -27,12 +27,9 @@ type target struct {
 	label, installedProgram string
 
 	everyShell bool  // include the files of shells that are not installed
+	everyHook  bool  // count the hooks that the user wrote by hand as ours
 	err        error // the first path that could not be resolved
 }
-
-const labelKind = "hooks "
-
-func labelPrefix(name string) string { return labelKind + name + " " }
 
 // target returns the route of a harness, or of [Shell]. labels are the journal's.
 func (m *Machine) target(name string, scope registry.Scope, labels map[string]string) (t *target, err error) {
@@ -55,12 +52,28 @@ func (m *Machine) target(name string, scope registry.Scope, labels map[string]st
 	if err != nil {
 		return nil, err
 	}
-	t.label = labelPrefix(t.name)
-	if t.edits != nil {
-		t.label += t.edits(t)[0].file // one harness can have several folders
-	}
+	t.label = t.findLabel(labels)
 	t.installedProgram = labels[t.label]
 	return t, nil
+}
+
+// findLabel names the route by its first file, since a harness can have several
+// folders. An earlier install may have begun with another of its files.
+func (t *target) findLabel(labels map[string]string) string {
+	edits := t.ownEdits()
+	if t.edits == nil || len(edits) == 0 {
+		return labelPrefix(t.name)
+	}
+	i := slices.IndexFunc(edits, func(e fileEdit) bool { return labels[labelPrefix(t.name)+e.file] != "" })
+	return labelPrefix(t.name) + edits[max(i, 0)].file
+}
+
+// from returns the edits that one of a route's optional lists gives.
+func (t *target) from(list func(*target) []fileEdit) []fileEdit {
+	if list == nil {
+		return nil
+	}
+	return list(t)
 }
 
 // targets returns every route that a scope has.
@@ -88,9 +101,7 @@ func (t *target) path(choices ...string) string {
 
 // plan returns all the edits of the route.
 func (t *target) plan() (edits []fileEdit, err error) {
-	if t.edits != nil {
-		edits = t.edits(t)
-	}
+	edits = t.from(t.edits)
 	if t.shell {
 		edits = slices.Concat(edits, shellEdits(t))
 	}
@@ -109,8 +120,8 @@ func (t *target) installed() bool {
 	if t.installedProgram != "" || t.edits == nil {
 		return t.installedProgram != ""
 	}
-	return slices.ContainsFunc(t.edits(t), func(e fileEdit) bool {
-		if e.shared || t.err != nil {
+	return slices.ContainsFunc(t.ownEdits(), func(e fileEdit) bool {
+		if t.err != nil {
 			return false
 		}
 		d, err := edit.Read(e.file)

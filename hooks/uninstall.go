@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"maps"
@@ -9,12 +10,14 @@ import (
 
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/state"
+	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
 )
 
-// Uninstall gives back the files as they were, keeping any edits made since.
-// With no name it does every route. The shell route stays for as long as another
-// route needs it.
+// Uninstall gives back the files as they were, keeping any edits made since. It
+// finds a route wherever it was installed, and removes all of it or none. With no
+// name it does every route. The shell route stays for as long as another route
+// needs it.
 func (m *Machine) Uninstall(o Options, names ...string) (Report, error) {
 	m = m.withDefaults()
 	if len(names) == 0 {
@@ -27,75 +30,132 @@ func (m *Machine) Uninstall(o Options, names ...string) (Report, error) {
 	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, Shell) }); i >= 0 {
 		names = append(slices.Delete(names, i, i+1), Shell)
 	}
-	var todo []string
-	gone := map[string]bool{}
-	report, err := m.editEach(o, names, func(session *edit.Session, t *target) (bool, error) {
-		if local, err := m.target(t.name, registry.ScopeProject, session.Labels()); err == nil && t.scope == registry.ScopeUser && local.installed() {
-			todo = append(todo, "this project has hooks of its own; run: agentid hooks uninstall --scope project "+t.name)
-		}
-		was := t.installed()
-		if !was && t.name != Shell {
-			return false, t.err
-		}
-		if t.leaving != nil {
-			todo = append(todo, t.leaving(t)...)
-		}
-		delete(session.Labels(), t.label)
-		gone[t.label] = true
-		needed, by := m.sharedFilesInUse(session.Labels(), gone)
-		if t.name == Shell && len(by) > 0 {
-			todo = append(todo, "to remove the shell route, uninstall what needs it: "+strings.Join(by, " "))
-		}
-		err := t.uninstall(session, needed, o.DryRun)
-		gone[t.label] = err == nil
-		return was, err
-	})
-	report.Todo = todo
+	report, err := m.editEach(o, names, (*step).uninstall)
+	if o.DryRun {
+		return report, err
+	}
+	// A record that no hook keeps current would outrank the session's log.
+	dir, _ := state.Find(m.Lookup)
+	for _, name := range report.Routes {
+		err = errors.Join(err, dir.Sessions(name).Clear())
+	}
 	return report, err
 }
 
-// uninstall undoes the route's edits, except in the files that are still needed.
-func (t *target) uninstall(session *edit.Session, needed map[string]bool, dryRun bool) error {
-	t.everyShell = true
-	edits, err := t.plan()
-	if err != nil {
+func (s *step) uninstall() error {
+	labels := s.session.Labels()
+	if s.scope == registry.ScopeUser && s.project {
+		if local, err := s.Machine.target(s.name, registry.ScopeProject, labels); err == nil && local.installed() {
+			s.todo = append(s.todo, "this project has hooks of its own; run: agentid hooks uninstall --scope project "+s.name)
+		}
+	}
+	installs := s.installs(labels)
+	s.done = len(installs) > 0 || s.installed()
+	if s.err != nil || !s.done && s.name != Shell {
+		return s.err
+	}
+	s.everyHook = len(installs) == 0 // with no install to undo, the user can only mean those
+	for _, file := range installs {
+		delete(labels, labelPrefix(s.name)+file)
+	}
+	own := s.ownEditsEverywhere(labels, installs)
+	s.forget(own)
+	if _, err := s.remove(own); err != nil {
 		return err
 	}
-	slices.Reverse(edits)
-	edits = slices.DeleteFunc(edits, func(e fileEdit) bool { return e.shared && (needed[e.file] || unreadable(e.file)) })
-	if err := apply(session, edits, editor.remove); err != nil || dryRun {
-		return err
+	if s.leaving != nil && s.name != Shell {
+		s.todo = append(s.todo, s.leaving(s.target)...)
 	}
-	// A record that no hook keeps current would outrank the session's log.
-	dir, _ := state.Find(t.Lookup)
-	return dir.Sessions(t.name).Clear()
+	s.nameUsersOwnHooks(own)
+	if len(s.sharedEdits()) > 0 || slices.Contains(installs, "") {
+		return s.removeUnneededShell(s.earlier)
+	}
+	return nil
 }
 
-// unreadable is true of a start-up file that install would have refused, such as
-// a profile in UTF-16. It cannot hold our block.
+func (s *step) forget(edits []fileEdit) {
+	for _, e := range edits {
+		delete(s.session.Labels(), s.fileLabel(e))
+	}
+}
+
+// remove undoes some edits, last first, and reports whether there was any to undo.
+func (s *step) remove(edits []fileEdit) (removed bool, err error) {
+	for _, e := range slices.Backward(edits) {
+		d, err := s.session.Open(e.file)
+		if err != nil && !mayHoldOurs(e.file) {
+			continue
+		}
+		if err != nil {
+			return false, err
+		}
+		before := d.Text
+		if err := e.remove(d); err != nil {
+			return false, err
+		}
+		removed = removed || d.Text != before
+	}
+	return removed, nil
+}
+
+// mayHoldOurs is asked of a file that cannot be edited, such as a profile in
+// UTF-16. An editor may have saved it so after the install.
+func mayHoldOurs(file string) bool {
+	data, err := textfile.Read(file, textfile.MaxSettings)
+	return errors.Is(err, fs.ErrPermission) || bytes.Contains(bytes.ReplaceAll(data, []byte{0}, nil), []byte("agentid"))
+}
+
+// unreadable is true of a start-up file that install would refuse.
 func unreadable(file string) bool {
 	_, err := edit.Read(file)
 	return err != nil && !errors.Is(err, fs.ErrPermission)
 }
 
-// sharedFilesInUse returns the files of the shell route that any installed route
-// needs, and the names of those routes. gone has the labels of routes that are
-// still on disk, but are being uninstalled.
-func (m *Machine) sharedFilesInUse(labels map[string]string, gone map[string]bool) (needed map[string]bool, by []string) {
-	needed = map[string]bool{}
-	keys := slices.Collect(maps.Keys(labels))
-	for _, t := range m.targets(registry.ScopeUser, labels) {
-		labelled := slices.ContainsFunc(keys, func(label string) bool { return strings.HasPrefix(label, labelPrefix(t.name)) })
-		if !labelled && (gone[t.label] || !t.installed()) {
+func (s *step) nameUsersOwnHooks(removed []fileEdit) {
+	for _, e := range removed {
+		if _, isHook := e.editor.(*entry); !isHook {
 			continue
 		}
-		t.everyShell = true
-		edits, _ := t.plan()
-		for _, e := range edits {
-			if e.shared {
-				needed[e.file], by = true, append(by, t.name)
-			}
+		if d, err := s.session.Open(e.file); err == nil && e.present(d) {
+			s.todo = append(s.todo, e.file+" still has a hook that you wrote; to remove that too, uninstall "+s.name+" again")
 		}
 	}
-	return needed, slices.Compact(by)
+}
+
+// removeUnneededShell removes the parts of the shell route that no other route
+// needs. Routes that were just uninstalled may seem to be there still, in a dry run.
+func (s *step) removeUnneededShell(uninstalled []string) error {
+	labels := s.session.Labels()
+	var needed []fileEdit
+	var users []string
+	for _, other := range s.targets(registry.ScopeUser, labels) {
+		gone := other.name == s.name || slices.Contains(uninstalled, other.name)
+		if gone || len(other.installs(labels)) == 0 && !other.installed() {
+			continue
+		}
+		if edits := other.sharedEdits(); len(edits) > 0 {
+			needed, users = append(needed, edits...), append(users, other.name)
+		}
+	}
+	if s.name == Shell && len(users) > 0 {
+		s.todo = append(s.todo, "to remove the shell route, uninstall what needs it: "+strings.Join(users, " "))
+	}
+
+	edits := s.sharedEditsEverywhere(s.session)
+	if len(users) > 0 {
+		mine := s.sharedEdits()
+		edits = slices.DeleteFunc(edits, func(e fileEdit) bool { return len(namedLike(e.file, needed)) > 0 || len(namedLike(e.file, mine)) == 0 })
+	} else {
+		// A label with no file is that of a harness that had the shell route alone,
+		// and whose adapter may be gone by now.
+		maps.DeleteFunc(labels, func(label, _ string) bool {
+			return strings.HasPrefix(label, labelKind) && strings.HasSuffix(label, " ")
+		})
+	}
+	s.forget(edits)
+	removed, err := s.remove(edits)
+	if removed && shellRoute.leaving != nil {
+		s.todo = append(s.todo, shellRoute.leaving(s.target)...)
+	}
+	return err
 }

@@ -33,6 +33,9 @@ func (b *Block) Marker(word string) string {
 	return "# agentid:" + word + " " + b.Name
 }
 
+// Text returns the block's lines, with no line end after the last.
+func (b *Block) Text() string { return b.Marker("begin") + "\n" + b.Body + b.Marker("end") }
+
 // A Span is a block's place in a text, markers included.
 type Span struct {
 	Name       string
@@ -131,16 +134,15 @@ func (d *Doc) SetBlock(b Block) error {
 	if b.Exact {
 		newline = "\n"
 	}
-	text := strings.ReplaceAll(b.Marker("begin")+"\n"+b.Body+b.Marker("end")+"\n", "\n", newline)
+	text := strings.ReplaceAll(b.Text()+"\n", "\n", newline)
 	switch {
 	case len(spans) > 0:
 		d.cutSpans(spans[1:])
 		d.splice(spans[0].Start, spans[0].End, text)
-	case b.Top:
-		at := 0
-		if strings.HasPrefix(d.Text, "#!") {
-			at = strings.IndexByte(d.Text, '\n') + 1
-		}
+	case b.Top && !strings.HasPrefix(d.Text, "#!"):
+		d.splice(0, 0, text)
+	case b.Top && strings.Contains(d.Text, "\n"):
+		at := len(lineAt(d.Text, 0))
 		d.splice(at, at, text)
 	default:
 		if d.Text != "" && !strings.HasSuffix(d.Text, "\n") {

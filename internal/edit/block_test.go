@@ -38,6 +38,7 @@ func FuzzBlock(f *testing.F) {
 	f.Add("", "x\n", false, false)
 	f.Add("\r", "x", false, false)
 	f.Add("#!/bin/sh\r\nno newline", "x\n", false, true)
+	f.Add("#!/bin/sh", "x\n", false, true)
 	f.Add("```\nopen", "```go\ncode\n```\n", true, false)
 	f.Add("a", "# agentid:end b\n", false, false)
 	f.Fuzz(func(t *testing.T, text, body string, markdown, top bool) {

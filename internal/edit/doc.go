@@ -134,14 +134,17 @@ func readOnly(mode fs.FileMode) bool { return mode&0o200 == 0 }
 var ErrSigned = errors.New("is signed, and any change would break its signature")
 
 // Signed reports whether the file holds a PowerShell signature.
-func (d *Doc) Signed() bool { return strings.Contains(d.Text, "\n"+signatureEnd) }
+func (d *Doc) Signed() bool { return strings.Contains(d.Text, signatureEnd) }
 
-const signatureEnd = "# SIG # End signature block"
+// EndsSigned reports whether that signature is last, which is where it counts.
+func (d *Doc) EndsSigned() bool { return endsSigned(d.Text) }
+
+func endsSigned(text string) bool { return strings.HasSuffix(strings.TrimSpace(text), signatureEnd) }
+
+const signatureEnd = "\n# SIG # End signature block"
 
 // checkWritable returns why the edits must not be written, if there is a reason.
 func (d *Doc) checkWritable() error {
-	// A signature counts only at the end. Removing what follows one repairs it.
-	endsSigned := func(text string) bool { return strings.HasSuffix(strings.TrimSpace(text), "\n"+signatureEnd) }
 	switch {
 	case d.before.exists && readOnly(d.before.mode):
 		return fault.At(d.Path, 0, "read-only").Try("make it writable, or make the change that --dry-run shows where it comes from")

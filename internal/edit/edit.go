@@ -10,6 +10,8 @@ package edit
 import (
 	"cmp"
 	"errors"
+	"maps"
+	"slices"
 )
 
 // Options say how a session runs.
@@ -121,3 +123,7 @@ func (s *Session) endStep(err error) error {
 // A key is some words and then, if need be, a path; a value may be a path too.
 // The journal, and the folders made for it, last as long as any label does.
 func (s *Session) Labels() map[string]string { return s.journal.Labels }
+
+// NotedFiles returns, in order, the real paths of the files that the journal has
+// notes on, such as those that agentid created.
+func (s *Session) NotedFiles() []string { return slices.Sorted(maps.Keys(s.journal.Files)) }

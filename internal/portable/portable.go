@@ -18,8 +18,15 @@ type Path string
 // stays absolute, since the shells there do not agree on what the home folder is.
 func Of(lookup registry.Lookup, path string) Path {
 	home, err := paths.Expand(lookup, "~")
+	if err != nil || runtime.GOOS == "windows" {
+		return Path(path)
+	}
+	realHome, err := paths.Real(home)
 	rest, under := strings.CutPrefix(path, home+"/")
-	if err != nil || !under || runtime.GOOS == "windows" {
+	if !under && err == nil {
+		rest, under = strings.CutPrefix(path, realHome+"/")
+	}
+	if !under {
 		return Path(path)
 	}
 	return Path("~/" + rest)
@@ -27,12 +34,24 @@ func Of(lookup registry.Lookup, path string) Path {
 
 // Here returns the path on this machine.
 func (p Path) Here(lookup registry.Lookup) string {
+	if !strings.HasPrefix(string(p), "~/") {
+		return string(p)
+	}
 	path, _ := paths.Expand(lookup, string(p))
 	return path
 }
 
 // POSIX returns one word of sh, bash or zsh.
 func (p Path) POSIX() string { return p.expression(`"$HOME"`, "", shells.QuotePOSIX) }
+
+// Tilde returns the first word of a command, in sh, bash, zsh or fish. It is for a
+// harness's settings, in which some would replace $HOME themselves, unquoted.
+func (p Path) Tilde() string {
+	if rest, under := strings.CutPrefix(string(p), "~/"); under {
+		return "~/" + shells.QuotePOSIX(rest)
+	}
+	return shells.QuotePOSIX(string(p))
+}
 
 // Fish returns one word of fish.
 func (p Path) Fish() string { return p.expression(`"$HOME"`, "", shells.QuoteFish) }

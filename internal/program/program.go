@@ -3,12 +3,10 @@ package program
 
 import (
 	"errors"
-	"os"
 	"os/exec"
 	"path/filepath"
 
 	"github.com/agentid/agentid/internal/fault"
-	"github.com/agentid/agentid/internal/paths"
 )
 
 // Find returns the path of a program, given a value of PATH. Relative folders on
@@ -25,21 +23,4 @@ func Find(name, searchPath string) (string, error) {
 		}
 	}
 	return "", fault.In(name, exec.ErrNotFound)
-}
-
-// Self returns the path by which this program was reached. The executable's real
-// path is a last resort: under Homebrew or Nix it changes with each upgrade.
-func Self() string {
-	executable, err := os.Executable()
-	if err != nil { // as without /proc
-		executable, _ = exec.LookPath(os.Args[0])
-	}
-	for _, name := range []string{"agentid", os.Args[0]} {
-		path, _ := exec.LookPath(name)
-		absolute, err := filepath.Abs(path)
-		if err == nil && paths.Same(path, executable) {
-			return absolute
-		}
-	}
-	return executable
 }

@@ -1,0 +1,136 @@
+package hooks
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentid/agentid/internal/edit"
+	"github.com/agentid/agentid/registry"
+)
+
+// Where a route's files are depends on variables, such as CLAUDE_CONFIG_DIR and
+// ZDOTDIR, that may be different by the time of the uninstall. So the journal has
+// two kinds of label:
+//
+//	hooks NAME FILE   the route is installed; FILE is its first, and the value its agentid
+//	file NAME FILE    the file has a part of the route; NAME is "shell" for a shared one
+//
+// A route with no file of its own has an empty FILE. The second kind is kept for
+// user scope alone, and the first releases did not write it.
+const (
+	labelKind     = "hooks "
+	fileLabelKind = "file "
+)
+
+func labelPrefix(name string) string { return labelKind + name + " " }
+
+func (t *target) fileLabel(e fileEdit) string {
+	if e.shared {
+		return fileLabelKind + Shell + " " + e.file
+	}
+	return fileLabelKind + t.name + " " + e.file
+}
+
+// labelled returns, in order, the rest of each label that has a prefix.
+func labelled(labels map[string]string, prefix string) (files []string) {
+	for label := range labels {
+		if file, ok := strings.CutPrefix(label, prefix); ok {
+			files = append(files, file)
+		}
+	}
+	slices.Sort(files)
+	return files
+}
+
+// installs returns the first file of each install of the route in its scope.
+func (t *target) installs(labels map[string]string) []string {
+	return slices.DeleteFunc(labelled(labels, labelPrefix(t.name)), func(file string) bool {
+		if t.scope == registry.ScopeProject {
+			return labelPrefix(t.name)+file != t.label
+		}
+		_, remembered := labels[t.fileLabel(fileEdit{file: file})]
+		return file != "" && !remembered && len(namedLike(file, t.ownEdits())) == 0
+	})
+}
+
+// ownEdits returns the edits that are the route's alone, retired ones included.
+func (t *target) ownEdits() []fileEdit {
+	return slices.DeleteFunc(slices.Concat(t.from(t.edits), t.from(t.retired)), func(e fileEdit) bool { return e.shared })
+}
+
+// ownEditsEverywhere adds the same edits in each other place that they were made.
+func (t *target) ownEditsEverywhere(labels map[string]string, installs []string) []fileEdit {
+	if t.scope == registry.ScopeProject {
+		return t.ownEdits()
+	}
+	return everywhere(t.ownEdits(), labelled(labels, t.fileLabel(fileEdit{})), installs)
+}
+
+// sharedEdits returns the route's share of the shell route, for every shell.
+func (t *target) sharedEdits() []fileEdit {
+	every := *t
+	every.everyShell = true
+	edits, _ := every.plan()
+	return slices.DeleteFunc(edits, func(e fileEdit) bool { return !e.shared })
+}
+
+// retiredShared returns the retired edits of the shell route.
+func (t *target) retiredShared() []fileEdit {
+	edits := t.from(shellRoute.retired)
+	for i := range edits {
+		edits[i].shared = true
+	}
+	return edits
+}
+
+// sharedEditsEverywhere returns all the edits of the shell route, retired ones
+// included, in each place that they were made.
+func (t *target) sharedEditsEverywhere(session *edit.Session) []fileEdit {
+	whole := *t
+	whole.route = &shellRoute
+	edits := slices.Concat(whole.sharedEdits(), whole.retiredShared(), t.sharedEdits())
+	return everywhere(edits, labelled(session.Labels(), t.fileLabel(fileEdit{shared: true})), session.NotedFiles())
+}
+
+// everywhere adds to some edits their copies in other files. A known file gets the
+// edits for files of its name, or all if there is none. A clue with the name of
+// one of the files shows a folder in which any of them may be.
+func everywhere(edits []fileEdit, known, clues []string) []fileEdit {
+	all := slices.Clone(edits)
+	listed := func(file string) bool {
+		return slices.ContainsFunc(all, func(e fileEdit) bool { return e.file == file })
+	}
+	for _, file := range known {
+		if listed(file) {
+			continue
+		}
+		copies := namedLike(file, edits)
+		if len(copies) == 0 {
+			copies = edits
+		}
+		for _, e := range copies {
+			e.file = file
+			all = append(all, e)
+		}
+	}
+	for _, clue := range clues {
+		if listed(clue) {
+			continue
+		}
+		for _, like := range namedLike(clue, edits) {
+			for _, e := range edits {
+				if filepath.Dir(e.file) == filepath.Dir(like.file) {
+					e.file = filepath.Join(filepath.Dir(clue), filepath.Base(e.file))
+					all = append(all, e)
+				}
+			}
+		}
+	}
+	return all
+}
+
+// namedLike returns the edits whose file has the same name as another, in any folder.
+func namedLike(file string, edits []fileEdit) []fileEdit {
+	return slices.DeleteFunc(slices.Clone(edits), func(e fileEdit) bool { return filepath.Base(e.file) != filepath.Base(file) })
+}

@@ -1,0 +1,89 @@
+package program
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentid/agentid/internal/envvar"
+	"github.com/agentid/agentid/internal/paths"
+)
+
+// Self returns a path to this program that will outlast an upgrade, if it has one.
+func Self() string { return lasting(reachedBy(), os.Getenv(envvar.Path)) }
+
+// reachedBy returns the path by which this program was reached. The executable's
+// real path is a last resort: under Homebrew or Nix it changes with each upgrade.
+func reachedBy() string {
+	executable, err := os.Executable()
+	if err != nil { // as without /proc
+		executable, _ = exec.LookPath(os.Args[0])
+	}
+	for _, name := range []string{"agentid", os.Args[0]} {
+		path, _ := exec.LookPath(name)
+		absolute, err := filepath.Abs(path)
+		if err == nil && paths.Same(path, executable) {
+			return absolute
+		}
+	}
+	return executable
+}
+
+// Versioned reports whether a path goes through the folder of one version.
+func Versioned(path string) bool { return versionFolder(path) != "" }
+
+// versionFolder returns the nearest such folder: one that is named for a version,
+// one of mise's or asdf's installs/TOOL/VERSION, or one in Nix's store.
+func versionFolder(path string) string {
+	const digits = "0123456789"
+	for dir := range paths.Upward(filepath.Dir(path)) {
+		name, parent := filepath.Base(dir), filepath.Dir(dir)
+		major, rest, _ := strings.Cut(strings.TrimPrefix(name, "v"), ".")
+		numbered := major != "" && strings.Trim(major, digits) == "" && strings.IndexAny(rest, digits) == 0
+		managed := filepath.Base(filepath.Dir(parent)) == "installs" && strings.ContainsAny(name, digits)
+		if numbered || managed || parent == "/nix/store" {
+			return dir
+		}
+	}
+	return ""
+}
+
+// lasting returns another way to run the program at a versioned path. A link is
+// better than a version manager's shim, which is slow to start and chooses a
+// version by the current folder.
+func lasting(path, searchPath string) string {
+	version := versionFolder(path)
+	if version == "" {
+		return path
+	}
+	name, versions := filepath.Base(path), filepath.Dir(version)
+	var choices []string
+	for _, alias := range []string{"latest", "current"} {
+		choices = append(choices, filepath.Join(versions, alias, strings.TrimPrefix(path, version)))
+	}
+	for dir := range paths.Upward(versions) {
+		choices = append(choices, filepath.Join(dir, "bin", name), filepath.Join(dir, "shims", name))
+	}
+	for _, dir := range filepath.SplitList(searchPath) {
+		choices = append(choices, filepath.Join(dir, name))
+	}
+	choices = slices.DeleteFunc(choices, func(choice string) bool {
+		_, err := exec.LookPath(choice)
+		return err != nil || !filepath.IsAbs(choice) || Versioned(choice)
+	})
+	isLink := func(choice string) bool { return paths.Same(choice, path) }
+	for _, suits := range []func(string) bool{isLink, isShim} {
+		if i := slices.IndexFunc(choices, suits); i >= 0 {
+			return choices[i]
+		}
+	}
+	return path
+}
+
+// isShim tells a version manager's stand-in from another copy of the program.
+func isShim(path string) bool {
+	target, _ := paths.Real(path)
+	return filepath.Base(filepath.Dir(path)) == "shims" || !strings.HasPrefix(filepath.Base(target), "agentid")
+}
