@@ -167,8 +167,8 @@ func TestLimits(t *testing.T) {
 		{".agents/adapters/a.json", strings.Repeat("[", 1<<20), "env", "nested deeper"},
 		{".agents/AGENTS.md", over, "context", "limit of 1 MiB"},
 		{"a.md", over, "subagents convert --to ir a.md", "limit of 1 MiB"},
-		{"a.md", "---\nname: a\ndescription: b\na: " + strings.Repeat("[", 1<<15) + "\n---\n", "subagents convert --to ir a.md", "depth"},
-		{"a.md", "---\nname: a\ndescription: b\na: &a [1, 1]\nb: [*a, *a]\n---\n", "subagents convert --to ir a.md", "aliases"},
+		{"a.md", "---\nname: a\ndescription: b\na: " + strings.Repeat("[", 1<<10) + strings.Repeat("]", 1<<10) + "\n---\n", "subagents convert --to ir a.md", "nested deeper"},
+		{"a.md", "---\nname: a\ndescription: b\na: &a [" + strings.Repeat("1, ", 5000) + "]\nb: [" + strings.Repeat("*a, ", 5000) + "]\n---\n", "subagents convert --to ir a.md", "aliases"},
 		{".claude/settings.json", strings.Repeat(" ", 16<<20+1), "hooks install claude", "limit of 16 MiB"},
 	} {
 		for _, want := range []string{c.want, "not a regular file"} {
