@@ -4,8 +4,10 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/agentid/agentid/internal/envvar"
+	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/layer"
 	"github.com/agentid/agentid/internal/project"
 )
@@ -17,6 +19,22 @@ type LayerState struct {
 
 	// Broken is set if that is a fault, rather than a want of approval.
 	Broken bool
+}
+
+// addLayers applies the layers for the harness that is driving.
+func (d *draft) addLayers(layers []layer.Found, req *Request, id *Identity) []LayerState { //nolint:unused // until resolve calls it
+	return d.applyLayers(layers, id.Harness, req.Force)
+}
+
+// LayerNotices returns a line for each layer that does not apply, which says why
+// and what to do. It holds no value, so it may be shown to a model.
+func (r *Result) LayerNotices() (lines []string) {
+	for _, l := range r.Layers {
+		if l.Err != nil {
+			lines = append(lines, strings.TrimSuffix(l.Err.Error()+"; "+fault.Hint(l.Err), "; "))
+		}
+	}
+	return lines
 }
 
 // applyLayers applies each layer whole, or not at all.

@@ -94,7 +94,7 @@ func (l *Layer) applyTable(env Environment, harness string) error {
 	if harness != "" {
 		t, prefix = l.Harness[harness], []string{"harness", harness}
 	}
-	e := expander{env: env, prefix: prefix, definitions: make(map[string]*definition, len(t.Env)+len(t.Override))}
+	e := expander{env: env, lookup: env.Lookup, prefix: prefix, definitions: make(map[string]*definition, len(t.Env)+len(t.Override))}
 	for _, name := range t.Unset {
 		if err := checkName(name, false); err != nil {
 			return e.fail(err, "unset")

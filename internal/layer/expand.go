@@ -21,6 +21,7 @@ const (
 // value may use any other of the table; its own name means what was there before.
 type expander struct {
 	env         Environment
+	lookup      func(name string) (string, bool)
 	prefix      []string // the keys that lead to the table
 	definitions map[string]*definition
 	open        []string // the variables being expanded, outermost first
@@ -146,10 +147,16 @@ func (e *expander) dollar(text string, depth int) (value, rest string, err error
 	if err := e.settle(name); err != nil {
 		return "", "", err
 	}
-	value, _ = e.env.Lookup(name)
+	value, _ = e.lookup(name)
 	return cmp.Or(value, fallback), rest, nil
 }
 
 func badReference() error {
 	return fault.New("a ${...} is not well formed").Try("write ${NAME} or ${NAME:-default}, or $$ for a dollar sign")
+}
+
+// Expand returns text with its ${NAME} and ${NAME:-default} replaced, as a layer's value is.
+func Expand(text string, lookup func(name string) (string, bool)) (string, error) {
+	e := expander{lookup: lookup}
+	return e.expand(text)
 }
