@@ -57,10 +57,10 @@ function _agentid_main
     end <&$terminal[1]
     _agentid_look
     # If it took a stamp back, these markers are left over in a person's tmux.
-    if test -n "$before"; and test -z "$AGENTID_STAMP"
-        set -gx AGENTID_SHELL "person $markers"
-    else
+    if test -n "$AGENTID_STAMP"
         set -gx AGENTID_SHELL "agent $markers"
+    else if test -n "$before"
+        set -gx AGENTID_SHELL "person $markers"
     end
 end
 

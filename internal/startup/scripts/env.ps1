@@ -37,4 +37,4 @@ if ($null -ne $status) { $global:LASTEXITCODE = $status } else { Remove-Variable
 if ($Error.Count -gt $errors -and $ExecutionContext.SessionState.LanguageMode -eq 'FullLanguage') { $Error.RemoveRange(0, $Error.Count - $errors) }
 
 # If it took a stamp back, these markers are left over in a person's tmux.
-$env:AGENTID_SHELL = $(if ($before -and -not $env:AGENTID_STAMP) { 'person ' } else { 'agent ' }) + (Get-Markers)
+if ($env:AGENTID_STAMP) { $env:AGENTID_SHELL = "agent $(Get-Markers)" } elseif ($before) { $env:AGENTID_SHELL = "person $(Get-Markers)" }

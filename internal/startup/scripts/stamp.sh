@@ -25,7 +25,7 @@ _agentid_stamp() {
   # If it took a stamp back, these markers are left over in a person's tmux.
   case ${1:+before}:${AGENTID_STAMP:+after} in
     before:) export AGENTID_SHELL="person $_agentid_markers" ;;
-    *) export AGENTID_SHELL="agent $_agentid_markers" ;;
+    *:after) export AGENTID_SHELL="agent $_agentid_markers" ;;
   esac
 }
 
@@ -62,7 +62,7 @@ _agentid_main || :
   unset -f _agentid_on _agentid_has _agentid_names _agentid_look _agentid_evaluate _agentid_stamp _agentid_main || :
   unset _agentid_markers _agentid_starting _agentid_terminal
   for _agentid_word in e u v T x; do
-    case $_agentid_options in *$_agentid_word*) set "-$_agentid_word" ;; esac
+    [ "${_agentid_options#*"$_agentid_word"}" = "$_agentid_options" ] || set "-$_agentid_word"
   done
   unset _agentid_options _agentid_word
 } 2>/dev/null
