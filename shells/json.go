@@ -14,7 +14,8 @@ var jsonObject = Dialect{
 	set: func(name, value string) string {
 		return `"` + name + `":` + string(gjson.AppendJSONString(nil, value))
 	},
-	unset:    func(name string) string { return `"` + name + `":null` },
-	document: func(members []string) string { return "{" + strings.Join(members, ",") + "}\n" },
-	textOnly: true,
+	unset:      func(name string) string { return `"` + name + `":null` },
+	document:   func(members []string) string { return "{" + strings.Join(members, ",") + "}\n" },
+	textOnly:   true,
+	noComments: true,
 }

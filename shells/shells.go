@@ -37,9 +37,11 @@ type Dialect struct {
 	unset    func(name string) string         // nil if it has no way to
 	document func(statements []string) string // nil for one statement a line
 	textOnly bool                             // it cannot carry invalid UTF-8
+
+	noComments bool // a line that starts with # is an error in it
 }
 
-var dialects = []*Dialect{&posix, &fish, &powershell, &elvish, &tcsh, &dotenv, &jsonObject}
+var dialects = []*Dialect{&posix, &fish, &powershell, &elvish, &tcsh, &dotenv, &github, &jsonObject}
 
 // Names lists the dialects by their main names.
 func Names() []string {
@@ -74,6 +76,9 @@ func For(is func(names ...string) bool) Dialect {
 
 // Name returns the dialect's main name.
 func (d Dialect) Name() string { return d.name }
+
+// HasComments reports whether a file in the dialect may hold lines that start with #.
+func (d Dialect) HasComments() bool { return !d.noComments }
 
 // Format returns the text that makes the changes, in their order.
 func (d Dialect) Format(changes []Change) (string, error) {
