@@ -14,8 +14,9 @@ var jsonObject = Dialect{
 	set: func(name, value string) string {
 		return `"` + name + `":` + string(gjson.AppendJSONString(nil, value))
 	},
-	unset:      func(name string) string { return `"` + name + `":null` },
-	document:   func(members []string) string { return "{" + strings.Join(members, ",") + "}\n" },
-	textOnly:   true,
-	noComments: true,
+	unset:         func(name string) string { return string(gjson.AppendJSONString(nil, name)) + ":null" },
+	document:      func(members []string) string { return "{" + strings.Join(members, ",") + "}\n" },
+	textOnly:      true,
+	noComments:    true,
+	unsetsAnyName: true,
 }

@@ -38,7 +38,8 @@ type Dialect struct {
 	document func(statements []string) string // nil for one statement a line
 	textOnly bool                             // it cannot carry invalid UTF-8
 
-	noComments bool // a line that starts with # is an error in it
+	noComments    bool // a line that starts with # is an error in it
+	unsetsAnyName bool
 }
 
 var dialects = []*Dialect{&posix, &fish, &powershell, &elvish, &tcsh, &dotenv, &github, &jsonObject}
@@ -80,17 +81,25 @@ func (d Dialect) Name() string { return d.name }
 // HasComments reports whether a file in the dialect may hold lines that start with #.
 func (d Dialect) HasComments() bool { return !d.noComments }
 
-// Format returns the text that makes the changes, in their order.
+// Format returns the text that makes the changes, in their order. A shell has no
+// statement that unsets a name which [CheckName] refuses, so that change is left
+// out. JSON has it.
 func (d Dialect) Format(changes []Change) (string, error) {
-	statements := make([]string, len(changes))
-	for i, c := range changes {
+	statements := make([]string, 0, len(changes))
+	for _, c := range changes {
+		if c.Unset && CheckName(c.Name) != nil {
+			if d.unsetsAnyName {
+				statements = append(statements, d.unset(c.Name))
+			}
+			continue
+		}
 		if err := d.check(c); err != nil {
 			return "", fmt.Errorf("cannot write %s in the %s format: %w", c.Name, d.name, err)
 		}
 		if c.Unset {
-			statements[i] = d.unset(c.Name)
+			statements = append(statements, d.unset(c.Name))
 		} else {
-			statements[i] = d.set(c.Name, c.Value)
+			statements = append(statements, d.set(c.Name, c.Value))
 		}
 	}
 	if d.document != nil {

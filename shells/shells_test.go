@@ -141,6 +141,18 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestUnsetOfANameThatNoShellCanSpell(t *testing.T) {
+	for _, d := range dialects {
+		want, _ := d.Format(nil)
+		if d.name == "json" {
+			want = `{"API-\"KEY":null}` + "\n"
+		}
+		if got, err := d.Format([]Change{{Name: `API-"KEY`, Unset: true}}); got != want || err != nil {
+			t.Errorf("%s: got %q, %v", d.name, got, err)
+		}
+	}
+}
+
 func TestMSYSPathList(t *testing.T) {
 	if got := msysPathList(`C:\Program Files\Git;;"D:\x";\\host\share`); got != "/c/Program Files/Git:/d/x://host/share" {
 		t.Errorf("got %s", got)
