@@ -98,7 +98,7 @@ func (a *app) valuesOf(name string) (values []string) {
 	case "to":
 		return a.conversionTargets()
 	case "install", "uninstall":
-		return append(a.valuesOf("harness"), hooks.Shell)
+		return append(a.valuesOf("harness"), hooks.Git, hooks.Shell)
 	case "harness", "list", "launch", "run":
 		for _, adapter := range a.registry().Adapters() {
 			values = append(values, adapter.ID)

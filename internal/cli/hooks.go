@@ -20,9 +20,10 @@ func (a *app) hooksCommand() *cli.Command {
 			Name:      "install",
 			Usage:     "install hooks",
 			UsageText: "agentid hooks install [--scope user|project] [--dry-run] [NAME...]",
-			Description: about("With no NAME, does every harness found on this machine. The name \"shell\" is the\nshells' start-up files, which reach most other harnesses.",
+			Description: about("With no NAME, does every harness found on this machine. The name \"shell\" is the\nshells' start-up files, which reach most other harnesses. The name \"git\" adds\na trailer to each commit that an agent makes; it is installed only by name.",
 				"agentid hooks install",
-				"agentid hooks install claude codex --dry-run"),
+				"agentid hooks install claude codex --dry-run",
+				"agentid hooks install git --scope project"),
 			Flags:  []cli.Flag{scopeFlag(), dryRunFlag()},
 			Action: func(c *cli.Context) error { return a.changeHooks(c, "installed", (*hooks.Machine).Install) },
 		}, {
@@ -56,7 +57,7 @@ func (a *app) changeHooks(c *cli.Context, done string, change func(*hooks.Machin
 		return err
 	}
 	for _, name := range names {
-		if _, err := a.find(name); err != nil && !strings.EqualFold(name, hooks.Shell) {
+		if _, err := a.find(name); err != nil && !strings.EqualFold(name, hooks.Shell) && !strings.EqualFold(name, hooks.Git) {
 			return err
 		}
 	}

@@ -1,0 +1,64 @@
+// Package git runs git.
+package git
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+
+	"github.com/agentid/agentid/internal/envvar"
+	"github.com/agentid/agentid/internal/program"
+)
+
+// ErrNo is git's quiet exit status of 1, by which it says that it has no such
+// setting or reference.
+var ErrNo = errors.New("git found nothing")
+
+// A Runner runs the git on an environment's PATH, in one folder.
+type Runner struct {
+	Env map[string]string
+	Dir string
+}
+
+// Run returns what git prints, without the last line end.
+func (r Runner) Run(args ...string) (string, error) { return r.Pipe("", args...) }
+
+// Pipe is [Runner.Run] with text on git's standard input.
+func (r Runner) Pipe(input string, args ...string) (string, error) {
+	path, err := program.Find("git", r.Env[envvar.Path])
+	if err != nil {
+		return "", err
+	}
+	var stderr strings.Builder
+	cmd := exec.Command(path, args...)
+	cmd.Dir, cmd.Stdin, cmd.Stderr = r.Dir, strings.NewReader(input), &stderr
+	for name, value := range r.Env {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	output, err := cmd.Output()
+	switch complaint, _, _ := strings.Cut(stderr.String(), "\n"); {
+	case err == nil:
+		return strings.TrimSuffix(string(output), "\n"), nil
+	case complaint != "":
+		return "", fmt.Errorf("git %s: %s", args[0], strings.TrimPrefix(complaint, "fatal: "))
+	case cmd.ProcessState.ExitCode() == 1:
+		return "", ErrNo
+	}
+	return "", fmt.Errorf("git %s: %w", args[0], err)
+}
+
+// Settings returns the values of the settings whose names match a regular
+// expression, in the order in which git reads them. The names are in lower case.
+func (r Runner) Settings(pattern string) (map[string][]string, error) {
+	output, err := r.Run("config", "--null", "--get-regexp", pattern)
+	if errors.Is(err, ErrNo) {
+		return nil, nil
+	}
+	settings := map[string][]string{}
+	for entry := range strings.SplitSeq(strings.TrimSuffix(output, "\x00"), "\x00") {
+		name, value, _ := strings.Cut(entry, "\n")
+		settings[name] = append(settings[name], value)
+	}
+	return settings, err
+}

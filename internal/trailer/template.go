@@ -1,0 +1,72 @@
+package trailer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agentid/agentid/internal/envvar"
+	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/layer"
+	"github.com/agentid/agentid/stamp"
+)
+
+// variables are all that a template may use. Any other could publish a secret.
+var variables = [...]string{envvar.Harness, envvar.Vendor, envvar.Model, "AGENTS_SESSION", envvar.Agent, envvar.AIAgent}
+
+// expand returns the trailers of some templates, one for each of their lines. One
+// whose value comes out empty is left out.
+func expand(templates []string, env stamp.Env) (trailers []string, err error) {
+	var errs []error
+	for template := range strings.Lines(strings.Join(templates, "\n")) {
+		if blank(template) {
+			continue
+		}
+		trailer, err := expandLine(template, env)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("the template %q: %w", strings.TrimSpace(template), err))
+		}
+		if trailer != "" && !slices.Contains(trailers, trailer) {
+			trailers = append(trailers, trailer)
+		}
+	}
+	return trailers, errors.Join(errs...)
+}
+
+// expandLine can return a trailer and an error: a variable that is not the
+// identity's counts as unset.
+func expandLine(template string, env stamp.Env) (string, error) {
+	var errVariable error
+	line, err := layer.Expand(template, func(name string) (string, bool) {
+		if !slices.Contains(variables[:], name) {
+			errVariable = fault.New("%s is not a variable of the identity", name).Try("use %s", strings.Join(variables[:], ", "))
+			return "", false
+		}
+		return env.Lookup(name)
+	})
+	if err != nil {
+		return "", err
+	}
+	key, value, hasColon := strings.Cut(oneLine(line), ":")
+	key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+	switch {
+	case !hasColon || key == "" || strings.ContainsFunc(key, notInKey):
+		return "", cmp.Or[error](errVariable, fault.New("not a trailer").Try(`write "Key: value", with letters, digits and hyphens in the key`))
+	case value == "":
+		return "", errVariable
+	}
+	return key + ": " + value, errVariable
+}
+
+// oneLine keeps a value, such as a model's name, from adding lines of its own.
+func oneLine(text string) string {
+	breaks := func(r rune) bool { return unicode.IsControl(r) || unicode.In(r, unicode.Zl, unicode.Zp) }
+	return strings.Join(strings.FieldsFunc(text, breaks), " ")
+}
+
+func notInKey(r rune) bool {
+	return r > unicode.MaxASCII || r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+}
