@@ -1,7 +1,6 @@
 package subagents
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -62,10 +61,8 @@ func parseIR(path, text string) (*agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	plain := root.Clone()
-	plain.Standardize()
 	var doc ir
-	d := json.NewDecoder(bytes.NewReader(plain.Pack()))
+	d := json.NewDecoder(strings.NewReader(jsonc.Standard(root)))
 	d.DisallowUnknownFields()
 	if err := d.Decode(&doc); err != nil {
 		return nil, fault.At(path, 0, "not %s: %s", irSchema, strings.TrimPrefix(err.Error(), "json: "))
