@@ -7,6 +7,7 @@ import (
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/envfile"
 	"github.com/agentid/agentid/internal/jsonc"
+	"github.com/agentid/agentid/internal/state"
 	"github.com/agentid/agentid/registry"
 	"github.com/agentid/agentid/shells"
 )
@@ -23,8 +24,10 @@ var claude = route{
 
 	edits: func(t *target) []fileEdit {
 		file, h := claudeSettings(t), handler{Command: t.command(posix), Timeout: timeout}
-		// Agent and Task start subagents, whose own payloads are ignored.
-		return []fileEdit{t.grouped(file, "SessionStart", "", h), t.grouped(file, "PreToolUse", "Bash|PowerShell|Agent|Task", h)}
+		return []fileEdit{
+			t.grouped(file, "SessionStart", "", h),
+			t.grouped(file, "PreToolUse", "Bash|PowerShell", h),
+		}
 	},
 	check: func(t *target) []Problem { return disabledBy(t, claudeSettings(t), 't', "disableAllHooks") },
 	run:   runClaude,
@@ -52,12 +55,20 @@ func disabledBy(t *target, file string, kind byte, keys ...string) []Problem {
 const claudeEval = ` env --format export 2>/dev/null)"`
 
 func runClaude(c *call) (string, error) {
-	// Cursor and Copilot run Claude Code's hooks too. A subagent shares the
-	// session's id, so recording its model would race with the main one's.
-	if c.has("cursor_version") || !c.has("transcript_path") && c.has("timestamp") || c.text("agent_id") != "" {
+	// Cursor and Copilot run Claude Code's hooks too.
+	if c.has("cursor_version") || !c.has("transcript_path") && c.has("timestamp") {
 		return "", nil
 	}
-	err := c.record(c.text("session_id"), c.text("model", "to_model"))
+	// A subagent shares the session's id, so only a command's text tells whose it is.
+	session, model, bySubagent := c.text("session_id"), c.text("model", "to_model"), c.text("agent_id") != ""
+	var err error
+	if command := c.text("tool_input.command"); command != "" && model != "" {
+		err = c.announce(session, command, state.Seen{Model: model}, bySubagent)
+	}
+	if bySubagent {
+		return "", err
+	}
+	err = errors.Join(err, c.record(session, model))
 	if c.text("hook_event_name") != "SessionStart" {
 		return "", err
 	}

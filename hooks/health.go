@@ -30,7 +30,7 @@ const (
 	Broken    Verdict = "broken"     // something defeats the route
 )
 
-// A Problem is one cause of a verdict other than [OK].
+// A Problem is one cause of a verdict. With [OK], it is a limit of a route that works.
 type Problem struct {
 	Verdict Verdict `json:"verdict"`
 	What    string  `json:"what"`
@@ -47,6 +47,9 @@ func useLaunch(t *target, what string) Problem {
 func problemOf(err error) Problem {
 	return broken(err.Error(), cmp.Or(fault.Hint(err), "fix that, then run: agentid doctor"))
 }
+
+// note is something that the user should know of a route that works.
+func note(what, fix string) Problem { return Problem{OK, what, fix} }
 
 // gravest returns the verdict that some problems add up to.
 func gravest(problems []Problem) Verdict {

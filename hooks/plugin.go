@@ -41,7 +41,7 @@ func runPlugin(c *call) (string, error) {
 	case event == "env":
 		json, _ := shells.Find("json")
 		req := c.request(c.text("cwd"))
-		req.Plugin.Model = c.text("model")
+		req.Plugin.Model, req.Plugin.Session = c.text("model"), c.text("session")
 		result, _ := stamp.Resolve(req) // it names no harness, so it cannot fail
 		return json.Format(result.Changes)
 	}

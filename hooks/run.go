@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -116,19 +115,28 @@ func (c *call) request(dir string) stamp.Request {
 	return req
 }
 
-// record notes a session's model. Without one it forgets the last, which could
-// otherwise outlive a switch.
+// record notes a session's model. With none it forgets the last.
 func (c *call) record(session, model string) error {
+	return c.recordSeen(session, state.Seen{Model: model})
+}
+
+// recordSeen is record for a harness whose commands are not told their session.
+func (c *call) recordSeen(key string, seen state.Seen) error {
 	dir, err := state.Find(c.Process.Env.Lookup)
 	if err != nil {
 		return err
 	}
-	models := dir.Sessions(c.adapter.ID)
-	if model == "" || len(model) > 1024 || strings.ContainsFunc(model, unicode.IsControl) {
-		_, err = models.Delete(session)
+	return dir.Sessions(c.adapter.ID).PutSeen(key, seen)
+}
+
+// announce notes the model of one command. key is what the command finds in the
+// harness's session variable or, if there is none, processKey.
+func (c *call) announce(key, command string, seen state.Seen, bySubagent bool) error {
+	dir, err := state.Find(c.Process.Env.Lookup)
+	if err != nil {
 		return err
 	}
-	return models.Put(session, model)
+	return dir.Sessions(c.adapter.ID).Commands(key).Announce(state.CommandKey(command), seen, bySubagent)
 }
 
 // reply puts the instructions in a harness's envelope, in place of its %s.

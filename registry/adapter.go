@@ -35,6 +35,21 @@ type Adapter struct {
 	VersionVars []string `toml:"version_vars,omitempty" json:"version_vars,omitempty"`
 	PIDVar      string   `toml:"pid_var,omitempty" json:"pid_var,omitempty"`
 
+	// While one of ChildVars is set, a command is always a descendant of the
+	// harness's process. That tells stale markers for a harness with no PIDVar.
+	ChildVars []string `toml:"child_vars,omitempty" json:"child_vars,omitempty"`
+
+	// TerminalVar is set in the terminal that the harness's app offers a person.
+	TerminalVar string `toml:"terminal_var,omitempty" json:"terminal_var,omitempty"`
+
+	// HidesAncestors is set if it runs commands where they cannot see its process.
+	HidesAncestors bool `toml:"hides_ancestors,omitempty" json:"hides_ancestors,omitempty"`
+
+	// LaunchFlag is a flag that "launch" adds, unless one of LaunchFlagUnless is
+	// among the arguments.
+	LaunchFlag       string   `toml:"launch_flag,omitempty" json:"launch_flag,omitempty"`
+	LaunchFlagUnless []string `toml:"launch_flag_unless,omitempty" json:"launch_flag_unless,omitempty"`
+
 	// Command starts the harness.
 	Command string `toml:"command,omitempty" json:"command,omitempty"`
 
@@ -68,6 +83,18 @@ type Model struct {
 	Log      string   `toml:"log,omitempty" json:"log,omitempty"`           // the format of its session log
 	Flags    []string `toml:"flags,omitempty" json:"flags,omitempty"`       // flags that pick a model
 	Settings []string `toml:"settings,omitempty" json:"settings,omitempty"` // variables it reads at start
+
+	// Every source must give a model the same name. The first group of the regular
+	// expression FlagPattern is that name within a flag's value, and a value that
+	// does not match names no model. LivePrefix is cut off a live value.
+	FlagPattern string `toml:"flag_pattern,omitempty" json:"flag_pattern,omitempty"`
+	LivePrefix  string `toml:"live_prefix,omitempty" json:"live_prefix,omitempty"`
+
+	// If the harness wraps a command in shell code of its own, the command comes
+	// after CommandAfter and before CommandBefore. A hook's record of one command
+	// is found by that text.
+	CommandAfter  string `toml:"command_after,omitempty" json:"command_after,omitempty"`
+	CommandBefore string `toml:"command_before,omitempty" json:"command_before,omitempty"`
 }
 
 // Skills says where a harness looks for skills.
@@ -79,6 +106,9 @@ type Skills struct {
 	// reading the user's when the variable SharedUnless is set.
 	Shared       bool   `toml:"shared,omitempty" json:"shared,omitempty"`
 	SharedUnless string `toml:"shared_unless,omitempty" json:"shared_unless,omitempty"`
+
+	// TopLevelOnly is set if it finds no skill in a subfolder of .agents/skills.
+	TopLevelOnly bool `toml:"top_level_only,omitempty" json:"top_level_only,omitempty"`
 }
 
 // Context says how instructions reach a harness.
@@ -87,8 +117,15 @@ type Context struct {
 	// first that exists, and "*" matches within a name.
 	Loads []string `toml:"loads,omitempty" json:"loads,omitempty"`
 
-	// Parents is set if it looks for them in the folders above the project too.
+	// Parents is set if it looks for them in the folders above the repository too.
 	Parents bool `toml:"parents,omitempty" json:"parents,omitempty"`
+
+	// WorkingDirOnly is set if it looks for them in no folder above the current one.
+	WorkingDirOnly bool `toml:"working_dir_only,omitempty" json:"working_dir_only,omitempty"`
+
+	// ChoosesOnce is set if it chooses between "A|B" once for all the folders, so
+	// that an A in any of them hides every B.
+	ChoosesOnce bool `toml:"chooses_once,omitempty" json:"chooses_once,omitempty"`
 
 	// Includes says which "@path" in those files it expands, if any.
 	Includes Includes `toml:"includes,omitempty" json:"includes,omitempty"`
@@ -131,7 +168,7 @@ func (a *Adapter) Vars() []string {
 			vars = append(vars, leaf.Name)
 		}
 	}
-	vars = slices.Concat(vars, a.SessionVars, a.VersionVars, []string{a.PIDVar}, a.Model.Live)
+	vars = slices.Concat(vars, a.SessionVars, a.VersionVars, []string{a.PIDVar, a.TerminalVar}, a.Model.Live)
 	seen := map[string]bool{"": true, "HOME": true, "PATH": true, "SHELL": true, "USER": true}
 	return slices.DeleteFunc(vars, func(name string) bool {
 		repeated := seen[name]
@@ -143,7 +180,7 @@ func (a *Adapter) Vars() []string {
 func (a *Adapter) clone() Adapter {
 	b := *a
 	for _, list := range []*[]string{
-		&b.Aliases, &b.ForkOf, &b.Processes, &b.SessionVars, &b.VersionVars, &b.Config, &b.Signs,
+		&b.Aliases, &b.ForkOf, &b.Processes, &b.SessionVars, &b.VersionVars, &b.ChildVars, &b.LaunchFlagUnless, &b.Config, &b.Signs,
 		&b.Model.Live, &b.Model.Flags, &b.Model.Settings, &b.Context.Loads,
 	} {
 		*list = slices.Clone(*list)

@@ -49,8 +49,6 @@ type Evidence struct {
 	Session string `json:"-"`
 }
 
-const staleReason = "stale: the harness's process is not an ancestor, and a terminal is attached"
-
 // Detect asks the built-in registry about an environment alone.
 func Detect(lookup Lookup) Detection {
 	return Builtin().Detect(Host{Lookup: lookup})
@@ -113,10 +111,11 @@ func (s *survey) detection(by Basis, harness string) Detection {
 	}
 	d.Vendor = a.Vendor
 	d.Session = s.host.Lookup.Get(a.SessionVars...)
-	if d.Version = s.host.Lookup.Get(a.VersionVars...); d.Version == "" && (s.declared == harness || slices.Contains(a.ForkOf, s.declared)) {
+	d.Version = s.host.Lookup.Get(a.VersionVars...)
+	if d.Version == "" && (s.declared == harness || slices.Contains(a.ForkOf, s.declared)) {
 		d.Version = s.declaredVersion
 	}
-	if i := s.host.Ancestry.nearest(a.Processes); i >= 0 {
+	if i := s.locate(a); i >= 0 {
 		d.Process = &s.host.Ancestry.Processes[i]
 	}
 	return d
@@ -130,7 +129,7 @@ func (s *survey) order(matches []match) {
 	}
 	for i := range matches {
 		m := &matches[i]
-		m.distance = uint(s.host.Ancestry.nearest(m.adapter.Processes)) // none is the farthest
+		m.distance = uint(s.locate(m.adapter)) // none is the farthest
 	}
 	for i := range matches {
 		m := &matches[i]
@@ -144,6 +143,7 @@ func (s *survey) order(matches []match) {
 			first(!a.borrowed, !b.borrowed),
 			first(a.isNew, b.isNew),
 			first(a.adapter.ID == s.stamped, b.adapter.ID == s.stamped),
+			first(a.adapter.HidesAncestors, b.adapter.HidesAncestors),
 			first(a.adapter.ID == s.declared, b.adapter.ID == s.declared),
 		)
 	})

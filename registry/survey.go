@@ -2,8 +2,8 @@ package registry
 
 import (
 	"slices"
-	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/record"
@@ -81,9 +81,10 @@ func (s *survey) readMarkers() {
 		c := firstHolding(a.Strong, &s.host)
 		if c == nil {
 			kind, list = ByWeak, &s.weak
-			if c = firstHolding(a.Weak, &s.host); c == nil {
-				continue
-			}
+			c = firstHolding(a.Weak, &s.host)
+		}
+		if c == nil {
+			continue
 		}
 		if s.stamp.Has(record.Hid(a.ID)) && !s.marked(a) {
 			s.evidence = append(s.evidence, Evidence{Kind: kind, Harness: a.ID, Signal: c.String(), Ignored: record.Scrubbed})
@@ -107,21 +108,6 @@ func (s *survey) marked(a *Adapter) bool {
 	return firstHolding(a.Strong, &Host{Lookup: s.host.Lookup}) != nil
 }
 
-// isStale reports whether a person is in a tmux or an editor that the harness
-// started. A harness that gives no pid of its own is as stale as its fork,
-// which the table puts before it.
-func (s *survey) isStale(a *Adapter) bool {
-	if s.host.NoTerminal || !s.host.Ancestry.Complete {
-		return false
-	}
-	if pid, err := strconv.Atoi(s.host.Lookup.Get(a.PIDVar)); err == nil {
-		return !slices.ContainsFunc(s.host.Ancestry.Processes, func(p Process) bool { return p.PID == pid })
-	}
-	return slices.ContainsFunc(s.stale, func(fork string) bool {
-		return slices.Contains(s.registry.named(fork).ForkOf, a.ID)
-	})
-}
-
 func (s *survey) readPin() {
 	value := s.host.Lookup.Get(envvar.Harness)
 	switch a := s.registry.named(value); {
@@ -136,9 +122,21 @@ func (s *survey) readPin() {
 	}
 }
 
+// maxDeclaration is the length of the longest AI_AGENT, in bytes.
+const maxDeclaration = 128
+
+// isLeftover reports whether a harness that AI_AGENT names would show markers if
+// it were driving, while another harness is certainly around the process.
+func (s *survey) isLeftover(a *Adapter) bool {
+	return len(a.Strong) > 0 && !s.shows(a.ID) && !slices.Contains(s.stale, a.ID) &&
+		slices.ContainsFunc(s.strong, func(m match) bool { return s.locate(m.adapter) >= 0 })
+}
+
 func (s *survey) readAIAgent() {
 	switch value := s.host.Lookup.Get(envvar.AIAgent); {
 	case value == "":
+	case len(value) > maxDeclaration || strings.ContainsFunc(strings.TrimSpace(value), unicode.IsControl):
+		s.ignore(ByDeclaration, envvar.AIAgent, "too long for a name, or has a control character")
 	case !truthy(value):
 		s.ignore(ByDeclaration, envvar.AIAgent, "blank, or a word for false")
 	case isWord(value, "1", "true", "yes", "on"):
@@ -149,7 +147,9 @@ func (s *survey) readAIAgent() {
 		if a != nil {
 			name = a.ID
 		}
-		if s.note(ByDeclaration, name, envvar.AIAgent, "") {
+		if a != nil && s.isLeftover(a) {
+			s.ignore(ByDeclaration, envvar.AIAgent, "left over: its harness shows no markers, and another is an ancestor")
+		} else if s.note(ByDeclaration, name, envvar.AIAgent, "") {
 			s.declared, s.declaredVersion = name, version
 		}
 	}

@@ -14,6 +14,8 @@ type Identity struct {
 	registry.Detection
 	Model       string // empty if no source knows it
 	ModelSource ModelSource
+
+	command command
 }
 
 // Identify is [Current] for the process that a request describes.
@@ -30,7 +32,9 @@ func identify(req *Request, inherited registry.Lookup, old *record.Record) (id I
 		id.Detection, err = req.Registry.Assume(req.Harness, req.Host())
 	}
 	if id.Harness != "" {
-		id.Model, id.ModelSource = findModel(req, &id.Detection, inherited, old)
+		adapter, _ := req.Registry.Find(id.Harness)
+		search := modelSearch{req, &id, adapter, inherited, old}
+		search.run()
 	}
 	return id, err
 }

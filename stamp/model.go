@@ -1,6 +1,8 @@
 package stamp
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,76 +30,161 @@ const (
 	FromPin ModelSource = "pin"
 )
 
-func findModel(req *Request, d *registry.Detection, env registry.Lookup, old *record.Record) (string, ModelSource) {
-	a, _ := req.Registry.Find(d.Harness) // a harness known only by name has no sources
-	args := req.Args
-	if d.Process != nil && !req.Scrub { // once scrubbed, any ancestor is another session
-		args = d.Process.Arguments()
+// A modelSearch asks the sources about one process.
+type modelSearch struct {
+	*Request
+	id      *Identity
+	adapter registry.Adapter // zero for a harness known only by name, which has no sources
+	vars    registry.Lookup  // without what agentid wrote
+	old     *record.Record
+}
+
+// run fills in the identity's model, and its session where the variables lack it.
+func (s *modelSearch) run() {
+	s.id.Session = cmp.Or(s.stampedSession(), s.id.Session)
+	live := strings.TrimPrefix(s.vars.Get(s.adapter.Model.Live...), s.adapter.Model.LivePrefix)
+	if s.Plugin.Harness == s.id.Harness && s.Plugin.Model+s.Plugin.Session != "" {
+		s.id.Session = cmp.Or(s.Plugin.Session, s.id.Session)
+		if !s.accept(live, FromLive) {
+			s.accept(s.Plugin.Model, FromHook)
+		}
+		return
 	}
+	records, recent := s.records()
+	if s.findCommand(recent) {
+		return
+	}
+	seen := records.Seen(s.sessionVar(), state.ProcessKey(s.process()))
+	logged := s.readLog(seen)
+	s.id.Session = cmp.Or(logged.Session, seen.Session, s.id.Session)
+	if logged.Exact {
+		s.accept(logged.Model, FromLog)
+		return
+	}
+	if logged.Model != "" && logged.Model != seen.Model && logged.Time.After(seen.Time) {
+		seen.Model = ""
+	}
+	s.acceptFirst(live, seen.Model, logged)
+	if recent.SubagentWaits(s.id.Model) { // this may be its command
+		s.id.Model, s.id.ModelSource = "", ""
+	}
+}
+
+func (s *modelSearch) acceptFirst(live, recorded string, logged sessionlog.Answer) {
 	for _, source := range []ModelSource{FromLive, FromHook, FromLog, FromFlag, FromSetting} {
 		var model string
 		switch source {
 		case FromLive:
-			model = env.Get(a.Model.Live...)
+			model = live
 		case FromHook:
-			if req.Plugin.Harness == d.Harness {
-				model = req.Plugin.Model
-			} else if a.ID != "" && !req.Scrub {
-				model = recordedModel(d, env)
-			}
+			model = recorded
 		case FromLog:
-			model = loggedModel(&a, d, env, req.Dir)
+			model = logged.Model
 		case FromFlag:
-			model = flagValue(args, a.Model.Flags)
+			var given bool
+			model, given = s.flag()
+			if logged.Doubt || given && model == "" {
+				return
+			}
 		case FromSetting:
-			model = env.Get(a.Model.Settings...)
+			model = s.vars.Get(s.adapter.Model.Settings...)
 		}
-		if model == "" && old.ModelSource == string(source) && stillStands(req, d, old) {
-			model = req.Env[envvar.Model]
+		// The stamped model holds if its source is out of reach: the stamp was
+		// forwarded into a container, or a plugin of this same session wrote it.
+		outOfReach := s.id.By == registry.ByStamp || source == FromHook && logged.Model == "" && s.sameSession()
+		if model == "" && s.old.ModelSource == string(source) && outOfReach {
+			model = s.stamped(envvar.Model)
 		}
-		if strings.TrimSpace(model) != "" && shells.CheckValue(model) == nil {
-			return model, source
+		if s.accept(model, source) {
+			return
 		}
 	}
-	return "", ""
 }
 
-// stillStands reports whether the stamped model holds although its source is out
-// of reach: the stamp was forwarded into a container, or a plugin of this same
-// session wrote it.
-func stillStands(req *Request, d *registry.Detection, old *record.Record) bool {
-	if !old.Owns(envvar.Model, req.Env[envvar.Model]) {
+func (s *modelSearch) accept(model string, source ModelSource) bool {
+	if strings.TrimSpace(model) == "" || shells.CheckValue(model) != nil {
 		return false
 	}
-	sameSession := func(e registry.Evidence) bool {
-		return e.Harness == d.Harness && e.Kind == registry.ByStrong && old.Has(record.Saw(e.Harness, e.Session))
-	}
-	sameHarness := old.Harness == d.Harness || old.Harness == "" && d.By == registry.ByPin
-	return d.By == registry.ByStamp ||
-		old.ModelSource == string(FromHook) && sameHarness && slices.ContainsFunc(d.Evidence, sameSession)
+	s.id.Model, s.id.ModelSource = model, source
+	return true
 }
 
-func recordedModel(d *registry.Detection, env registry.Lookup) string {
-	dir, err := state.Find(env)
-	if err != nil {
+// stamped returns the value that agentid gave a variable, or "".
+func (s *modelSearch) stamped(name string) string {
+	if !s.old.Owns(name, s.Env[name]) {
 		return ""
 	}
-	models := dir.Sessions(d.Harness)
-	if model := models.Get(d.Session); model != "" {
-		return model
-	}
-	return models.Get(state.ProcessKey(d.Process))
+	return s.Env[name]
 }
 
-func loggedModel(a *registry.Adapter, d *registry.Detection, env registry.Lookup, dir string) string {
-	if a.Model.Log == "" {
+// stampedSession keeps a session that only a plugin or a container's host knew.
+func (s *modelSearch) stampedSession() string {
+	if s.id.By != registry.ByStamp && !s.sameSession() {
 		return ""
 	}
-	config, err := paths.Expand(env, a.Config...)
+	return s.stamped(envvar.Session)
+}
+
+// sameSession reports whether the stamp was written under the markers that show now.
+func (s *modelSearch) sameSession() bool {
+	sameHarness := s.old.Harness == s.id.Harness || s.old.Harness == "" && s.id.By == registry.ByPin
+	return sameHarness && slices.ContainsFunc(s.id.Evidence, func(e registry.Evidence) bool {
+		return e.Harness == s.id.Harness && e.Kind == registry.ByStrong && s.old.Has(record.Saw(e.Harness, e.Session))
+	})
+}
+
+func (s *modelSearch) sessionVar() string { return s.vars.Get(s.adapter.SessionVars...) }
+
+// process returns the harness's process. Once scrubbed, any ancestor is another
+// session's.
+func (s *modelSearch) process() *registry.Process {
+	if s.Scrub {
+		return nil
+	}
+	return s.id.Process
+}
+
+// records returns what the harness's hooks have stored, and the session's latest
+// commands.
+func (s *modelSearch) records() (state.Table, state.Recent) {
+	dir, err := state.Find(s.vars)
+	if err != nil || s.adapter.ID == "" {
+		return state.Table{}, ""
+	}
+	records := dir.Sessions(s.adapter.ID)
+	s.id.command.list = records.Commands(cmp.Or(s.sessionVar(), state.ProcessKey(s.process())))
+	return records, s.id.command.list.Recent()
+}
+
+func (s *modelSearch) readLog(seen state.Seen) sessionlog.Answer {
+	if s.adapter.Model.Log == "" {
+		return sessionlog.Answer{}
+	}
+	config, err := paths.Expand(s.vars, s.adapter.Config...)
 	if err != nil {
-		return ""
+		return sessionlog.Answer{}
 	}
-	return sessionlog.Model(sessionlog.Session{Format: a.Model.Log, Config: config, ID: d.Session, Dir: dir})
+	return sessionlog.Read(sessionlog.Session{
+		Format: s.adapter.Model.Log, Config: config, ID: s.sessionVar(), Dir: s.Dir,
+		Lookup: s.vars, Process: s.process(), Shells: s.shells(), Recorded: seen,
+	})
+}
+
+// flag returns the model on the harness's command line, and whether there is a
+// flag for one.
+func (s *modelSearch) flag() (model string, given bool) {
+	args := s.Args
+	if p := s.process(); p != nil {
+		args = p.Arguments()
+	}
+	value := flagValue(args, s.adapter.Model.Flags)
+	if value == "" || s.adapter.Model.FlagPattern == "" {
+		return value, value != ""
+	}
+	if groups := regexp.MustCompile(s.adapter.Model.FlagPattern).FindStringSubmatch(value); groups != nil {
+		model = groups[1]
+	}
+	return model, true
 }
 
 // flagValue returns the last value given to one of the flags.

@@ -137,7 +137,7 @@ func (g generator) env() stamp.Env {
 			"CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=s", "CODEX_THREAD_ID=t", "GEMINI_CLI=1", "KILO=1", "OPENCODE=1", "PI_CODING_AGENT=1",
 			"PI_MODEL=live", "ANTHROPIC_MODEL=set", "AI_AGENT=claude", "AI_AGENT=mine", "AI_AGENT=1", "AGENT=1", "AGENT=amp", "AGENT=label",
 			"AGENTS_HARNESS=codex", "AGENTS_HARNESS=other", "AGENTS_VENDOR=v", "AGENTS_MODEL=m", "AGENTS_MODEL=", "AGENTID_STAMP=1:junk",
-			"A=a", "B=b", "C=", "D=d",
+			"AGENTS_SESSION=mine", "A=a", "B=b", "C=", "D=d",
 		), "=")
 		env[name] = value
 	}
@@ -206,6 +206,25 @@ func TestProperties(t *testing.T) {
 		}
 		if dirs := filepath.SplitList(once["PATH"]); len(dirs) != len(slices.Compact(slices.Sorted(slices.Values(dirs)))) {
 			fail("PATH has an entry twice")
+		}
+	}
+}
+
+func TestSessionAndAIAgent(t *testing.T) {
+	const codex = "CODEX_THREAD_ID=t, "
+	for story, want := range map[string]string{
+		codex + "env": "t codex",
+		codex + "AGENTS_SESSION=mine, AI_AGENT=codex@1, env, env":    "mine codex@1",
+		codex + "AGENTS_SESSION=mine, AI_AGENT=codex@1, env --force": "t codex",
+		codex + "env, GEMINI_CLI=1, env":                             " gemini-cli",
+		codex + "env, -CODEX_THREAD_ID, env":                         "t codex",
+		codex + "env, tmux, env":                                     " ",
+		codex + "env, env --scrub":                                   " ",
+		"AI_AGENT=a\nb, GEMINI_CLI=1, env --force":                   " gemini-cli",
+	} {
+		env, _ := play(t, story)
+		if got := env[envvar.Session] + " " + env[envvar.AIAgent]; got != want {
+			t.Errorf("%s: got %q, want %q", story, got, want)
 		}
 	}
 }

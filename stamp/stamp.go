@@ -11,7 +11,7 @@ import (
 )
 
 // identityVars are in the order in which they are printed.
-var identityVars = [...]string{envvar.Harness, envvar.Vendor, envvar.Agent, envvar.Model}
+var identityVars = [...]string{envvar.Harness, envvar.Vendor, envvar.Agent, envvar.Model, envvar.Session, envvar.AIAgent}
 
 // Resolve works out the changes that stamp the process of a request. Its only
 // error is for an unknown Harness, and wraps [registry.ErrUnknown]; the result
@@ -52,9 +52,11 @@ func resolve(req Request, layers func() []layer.Found) (Result, error) {
 	}
 
 	if id.Harness != "" {
-		values := [...]string{id.Harness, id.Vendor, id.Harness, id.Model}
+		values := [...]string{id.Harness, id.Vendor, id.Harness, id.Model, id.Session, id.Harness}
 		for i, name := range identityVars {
-			d.setIdentity(name, values[i], req.Force || req.Harness != "")
+			// Naming a harness overwrites who and which model, but not what others declared.
+			named := req.Harness != "" && name != envvar.Session && name != envvar.AIAgent
+			d.setIdentity(name, values[i], req.Force || named)
 		}
 	}
 	if d.pinned(envvar.Model) {
@@ -62,6 +64,9 @@ func resolve(req Request, layers func() []layer.Found) (Result, error) {
 	}
 	if d.pinned(envvar.Vendor) {
 		result.Vendor = d.env[envvar.Vendor]
+	}
+	if d.pinned(envvar.Session) {
+		result.Session = d.env[envvar.Session]
 	}
 	if layers == nil {
 		return result, nil
@@ -72,6 +77,7 @@ func resolve(req Request, layers func() []layer.Found) (Result, error) {
 		d.restore(envvar.Agent, envvar.AIAgent)
 	}
 	d.writeRecord(&id)
+	id.command.claim()
 	slices.Sort(d.pins)
 	result.Changes, result.Pins = diff(result.before, d.env, d.ours), slices.Compact(d.pins)
 	for i, c := range result.Changes {

@@ -45,12 +45,7 @@ func (a *app) doctor(c *cli.Context) error {
 	}
 
 	a.printRoutes(routes)
-	for _, l := range layers {
-		a.printf("\nlayer %s\n", printable(l.summary(result.Agent)))
-		if l.Fix != "" {
-			a.printf("  fix: %s\n", printable(l.Fix))
-		}
-	}
+	a.printLayers(layers, result.Agent)
 	return nil
 }
 

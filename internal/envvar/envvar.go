@@ -12,6 +12,7 @@ const (
 	Vendor  = "AGENTS_VENDOR"
 	Agent   = "AGENT"
 	Model   = "AGENTS_MODEL"
+	Session = "AGENTS_SESSION"
 	AIAgent = "AI_AGENT"
 )
 

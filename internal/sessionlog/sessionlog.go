@@ -4,18 +4,41 @@
 package sessionlog
 
 import (
+	"os"
 	"slices"
+	"time"
 
 	"github.com/agentid/agentid/internal/state"
 	"github.com/agentid/agentid/internal/textfile"
+	"github.com/agentid/agentid/registry"
 )
 
 // A Session says whose log to read.
 type Session struct {
 	Format string // one of Formats
 	Config string // the harness's own folder
-	ID     string
+	ID     string // empty if the harness gives its commands none
 	Dir    string // the working directory, as a hint to where the log is
+
+	Lookup   registry.Lookup    // the command's variables
+	Process  *registry.Process  // the harness, if it is an ancestor
+	Shells   []registry.Process // the ancestors below it, nearest first
+	Recorded state.Seen         // what a hook last saw; a log that is older need not be read
+}
+
+// An Answer is what a log says. The zero Answer says nothing.
+type Answer struct {
+	Model   string
+	Session string    // only where the log knows better than the variables
+	Time    time.Time // when the model was logged
+
+	// Exact is set if the answer is for this very command, and so beats a live
+	// variable and a hook's record. An empty Model then means "unknown".
+	Exact bool
+
+	// Doubt is set if the session may have left the model that it started with,
+	// so that neither a flag nor a setting may answer.
+	Doubt bool
 }
 
 // A format is one harness's way of logging.
@@ -24,6 +47,9 @@ type format struct {
 	find   func(Session) (path string)
 	needle string                   // every line that names the model holds this
 	model  func(line []byte) string // "" if the line does not name it after all
+
+	// read replaces lastLine, for a format that has more to weigh.
+	read func(*format, Session) Answer
 }
 
 var formats = []*format{&claude, &codex, &copilot}
@@ -36,16 +62,38 @@ func Formats() (names []string) {
 	return names
 }
 
-// Model returns the model that the log names last, or "".
-func Model(s Session) string {
+// Read returns what the session's log says.
+func Read(s Session) Answer {
 	i := slices.IndexFunc(formats, func(f *format) bool { return f.name == s.Format })
-	if i < 0 || !state.ValidKey(s.ID) {
-		return ""
+	switch {
+	case i < 0 || s.ID != "" && !state.ValidKey(s.ID):
+		return Answer{}
+	case formats[i].read != nil:
+		return formats[i].read(formats[i], s)
+	case s.ID == "":
+		return Answer{}
 	}
-	file, size, err := textfile.Open(formats[i].find(s))
+	return formats[i].lastLine(formats[i].find(s), s)
+}
+
+// lastLine answers with the last line of a file that names a model.
+func (f *format) lastLine(path string, s Session) Answer {
+	info, err := os.Stat(path)
+	if err != nil || s.Recorded.Model != "" && !info.ModTime().After(s.Recorded.Time) {
+		return Answer{}
+	}
+	file, size, err := textfile.Open(path)
 	if err != nil {
-		return ""
+		return Answer{}
 	}
 	defer file.Close()
-	return formats[i].last(file, size)
+	line := f.last(file, size)
+	if line == nil {
+		return Answer{Doubt: size > maxRead}
+	}
+	logged, err := time.Parse(time.RFC3339, text(line, "timestamp"))
+	if err != nil {
+		logged = info.ModTime()
+	}
+	return Answer{Model: f.model(line), Time: logged}
 }

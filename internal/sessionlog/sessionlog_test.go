@@ -41,7 +41,7 @@ func TestModel(t *testing.T) {
 	} {
 		config := t.TempDir()
 		testkit.Write(t, filepath.Join(config, c.file), c.log)
-		if got := Model(Session{c.format, config, thread, config}); got != c.want {
+		if got := Read(Session{Format: c.format, Config: config, ID: thread, Dir: config}).Model; got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
@@ -50,7 +50,7 @@ func TestModel(t *testing.T) {
 func TestSessionIDIsNotAPath(t *testing.T) {
 	config := t.TempDir()
 	testkit.Write(t, filepath.Join(config, "events.jsonl"), `{"type":"session.start","data":{"selectedModel":"wrong"}}`)
-	if got := Model(Session{Format: "copilot", Config: config, ID: ".."}); got != "" {
+	if got := Read(Session{Format: "copilot", Config: config, ID: ".."}).Model; got != "" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -68,7 +68,7 @@ func FuzzTail(f *testing.F) {
 				want = model
 			}
 		}
-		if got := codex.last(bytes.NewReader(log), int64(len(log))); got != want {
+		if got := codex.model(codex.last(bytes.NewReader(log), int64(len(log)))); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})

@@ -13,11 +13,11 @@ const (
 	chunk      = 128 << 10
 )
 
-// last returns the model of the last line that names one.
+// last returns the last line that names a model, or nil.
 //
 // It searches backwards for the needle through one small buffer, and reads a
 // line whole only if it holds the needle: most of a log is long tool output.
-func (f format) last(log io.ReaderAt, size int64) string {
+func (f format) last(log io.ReaderAt, size int64) []byte {
 	floor := max(0, size-maxRead)
 	needle := []byte(f.needle)
 	buf := make([]byte, firstChunk)
@@ -25,7 +25,7 @@ func (f format) last(log io.ReaderAt, size int64) string {
 		start := max(floor, end-int64(len(buf)))
 		window := buf[:end-start]
 		if _, err := log.ReadAt(window, start); err != nil {
-			return ""
+			return nil
 		}
 		// The next window overlaps this one, in case the needle lies across them.
 		end = start + int64(len(needle)) - 1
@@ -36,10 +36,10 @@ func (f format) last(log io.ReaderAt, size int64) string {
 			}
 			line, lineStart, ok := lineAround(log, at, floor, size)
 			if !ok {
-				return ""
+				return nil
 			}
-			if model := f.model(line); model != "" {
-				return model
+			if f.model(line) != "" {
+				return line
 			}
 			size, end = lineStart, min(end, lineStart)
 		}
@@ -47,7 +47,7 @@ func (f format) last(log io.ReaderAt, size int64) string {
 			buf = make([]byte, chunk)
 		}
 	}
-	return ""
+	return nil
 }
 
 // indexAll searches forwards, which is many times faster than bytes.LastIndex.

@@ -65,7 +65,7 @@ func (t Table) Path(key string) string { return filepath.Join(t.dir, key) }
 
 // Get returns an entry, or "" if there is none that can be read.
 func (t Table) Get(key string) string {
-	if !ValidKey(key) {
+	if t.dir == "" || !ValidKey(key) {
 		return ""
 	}
 	data, _ := textfile.Read(t.Path(key), textfile.MaxSource)
@@ -82,10 +82,9 @@ func (t Table) Put(key, value string) error {
 		return nil
 	}
 	if old == "" {
-		if err := os.MkdirAll(t.dir, 0o700); err != nil {
-			return fault.In(t.dir, err)
+		if err := t.makeRoom(); err != nil {
+			return err
 		}
-		t.prune()
 	}
 	return atomicfile.File{Path: t.Path(key), Text: value, Private: true}.Write()
 }
@@ -108,13 +107,15 @@ func (t Table) Clear() error {
 	return fault.In(t.dir, os.RemoveAll(t.dir))
 }
 
-func (t Table) prune() {
-	if t.maxAge == 0 {
-		return
+// makeRoom makes the folder for a new entry, and prunes the old ones.
+func (t Table) makeRoom() error {
+	if err := os.MkdirAll(t.dir, 0o700); err != nil || t.maxAge == 0 {
+		return fault.In(t.dir, err)
 	}
 	for _, entry := range textfile.List(t.dir) {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > t.maxAge {
 			os.Remove(t.Path(entry.Name()))
 		}
 	}
+	return nil
 }
