@@ -44,7 +44,7 @@ func claudeSettings(t *target) string {
 func disabledBy(t *target, file string, kind byte, keys ...string) []Problem {
 	if d, err := edit.Read(file); err == nil {
 		if root, _ := d.JSON(); jsonc.Kind(jsonc.Member(root, keys...)) == kind {
-			return []Problem{broken(file+`: "`+keys[0]+`" turns hooks off`, "remove that setting")}
+			return []Problem{broken(file+`: "`+keys[0]+`" turns hooks off`, "remove that setting").losesContext()}
 		}
 	}
 	return nil

@@ -35,21 +35,29 @@ type Problem struct {
 	Verdict Verdict `json:"verdict"`
 	What    string  `json:"what"`
 	Fix     string  `json:"fix"`
+
+	noContext bool
 }
 
-func toDo(what, fix string) Problem   { return Problem{ToDo, what, fix} }
-func broken(what, fix string) Problem { return Problem{Broken, what, fix} }
+func toDo(what, fix string) Problem   { return Problem{Verdict: ToDo, What: what, Fix: fix} }
+func broken(what, fix string) Problem { return Problem{Verdict: Broken, What: what, Fix: fix} }
 
 func useLaunch(t *target, what string) Problem {
-	return Problem{UseLaunch, what, "start it with: agentid launch " + t.name}
+	return Problem{Verdict: UseLaunch, What: what, Fix: "start it with: agentid launch " + t.name}
 }
 
 func problemOf(err error) Problem {
-	return broken(err.Error(), cmp.Or(fault.Hint(err), "fix that, then run: agentid doctor"))
+	return broken(err.Error(), cmp.Or(fault.Hint(err), "fix that, then run: agentid doctor")).losesContext()
 }
 
 // note is something that the user should know of a route that works.
-func note(what, fix string) Problem { return Problem{OK, what, fix} }
+func note(what, fix string) Problem { return Problem{Verdict: OK, What: what, Fix: fix} }
+
+// losesContext marks a problem that keeps the hooks from delivering the context.
+func (p Problem) losesContext() Problem {
+	p.noContext = true
+	return p
+}
 
 // gravest returns the verdict that some problems add up to.
 func gravest(problems []Problem) Verdict {

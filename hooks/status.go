@@ -38,16 +38,17 @@ func (m *Machine) Delivers(harness string, args []string) bool {
 	labels, _ := edit.ReadLabels(m.Lookup)
 	return slices.ContainsFunc([]registry.Scope{registry.ScopeUser, registry.ScopeProject}, func(scope registry.Scope) bool {
 		t, err := m.target(harness, scope, labels)
-		if err != nil || t.edits == nil || t.err != nil || slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(t.bypass, arg) }) {
+		if err != nil || t.edits == nil || t.noContext || t.err != nil || slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(t.bypass, arg) }) {
 			return false
 		}
 		t.Program = cmp.Or(t.installedProgram, t.Program)
-		return len(t.inspect(t.edits(t)[:1], true, labels)) == 0 && (t.check == nil || len(t.check(t)) == 0)
+		return len(t.inspect(t.edits(t)[:1], true, labels)) == 0 &&
+			(t.check == nil || !slices.ContainsFunc(t.check(t), func(p Problem) bool { return p.noContext }))
 	})
 }
 
 func (t *target) health(labels map[string]string) Health {
-	h := Health{Name: t.name, Scope: t.scope, Route: t.how, Installed: t.installed(), Tested: t.name == Shell || t.adapter.Verified == registry.Ran}
+	h := Health{Name: t.name, Scope: t.scope, Route: t.how, Installed: t.installed(), Tested: t.adapter.ID == "" || t.adapter.Verified == registry.Ran}
 	h.Problems = append([]Problem{}, t.problems(labels)...)
 	h.Verdict = gravest(h.Problems)
 	if h.Verdict == UseLaunch {
@@ -109,6 +110,8 @@ func (t *target) inspect(edits []fileEdit, whole bool, labels map[string]string)
 		switch {
 		case err != nil:
 			add(problemOf(err))
+		case d.Signed() && !e.present(d):
+			add(toDo(e.file+" is signed, so agentid left it alone", `add the lines that "agentid hooks install shell" shows, and sign it again`))
 		case !e.present(d):
 			if whole {
 				add(broken(e.file+": agentid's part is missing", t.reinstall()))

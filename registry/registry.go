@@ -20,6 +20,7 @@ import (
 	"slices"
 
 	"github.com/agentid/agentid/internal/envvar"
+	"github.com/agentid/agentid/internal/paths"
 )
 
 // A Registry is an ordered set of adapters. It is immutable, and safe for
@@ -46,12 +47,16 @@ func (r *Registry) Adapters() []Adapter {
 func (r *Registry) With(adapters ...Adapter) (*Registry, error) {
 	var added []Adapter
 	all := slices.Clone(r.adapters)
+	index := make(map[string]int, len(all))
+	for i := range all {
+		index[all[i].ID] = i
+	}
 	for _, a := range adapters {
 		a = a.clone()
 		if err := a.prepare(); err != nil {
 			return nil, err
 		}
-		if i := slices.IndexFunc(all, func(b Adapter) bool { return b.ID == a.ID }); i >= 0 {
+		if i, known := index[a.ID]; known {
 			all[i] = a
 		} else {
 			added = append(added, a)
@@ -70,11 +75,7 @@ func (r *Registry) With(adapters ...Adapter) (*Registry, error) {
 func (r *Registry) Vars() []string {
 	vars := []string{envvar.Harness, envvar.AIAgent, envvar.Agent, envvar.Stamp, envvar.Shell}
 	for i := range r.adapters {
-		for _, name := range r.adapters[i].Vars() {
-			if !slices.Contains(vars, name) {
-				vars = append(vars, name)
-			}
-		}
+		vars = append(vars, r.adapters[i].Vars()...)
 	}
-	return vars
+	return paths.Unique(vars)
 }

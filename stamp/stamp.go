@@ -72,7 +72,7 @@ func resolve(req Request, layers func() []layer.Found) (Result, error) {
 		return result, nil
 	}
 
-	result.Layers = d.applyLayers(layers(), id.Harness, req.Force)
+	result.Layers = d.addLayers(layers(), &req, &id)
 	if id.Harness == "" { // a layer must not erase the only sign that there is an agent
 		d.restore(envvar.Agent, envvar.AIAgent)
 	}

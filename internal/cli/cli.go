@@ -56,7 +56,7 @@ func (a *app) commands() *cli.App {
 		Flags: []cli.Flag{boolFlag("version", "print the version")},
 		Commands: []*cli.Command{
 			a.envCommand(), a.detectCommand(), a.listCommand(), a.execCommand(), a.launchCommand(),
-			a.hooksCommand(), a.doctorCommand(), a.trustCommand(),
+			a.hooksCommand(), a.doctorCommand(), a.trailerCommand(), a.trustCommand(),
 			a.contextCommand(), a.skillsCommand(), a.subagentsCommand(), a.completionCommand(), a.completeCommand(),
 		},
 		Action:          a.root,

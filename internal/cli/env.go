@@ -23,7 +23,7 @@ func (a *app) envCommand() *cli.Command {
 			"agentid env --format fish | source",
 			"agentid env --format powershell | Invoke-Expression"),
 		Flags: slices.Concat(
-			[]cli.Flag{stringFlag("format", "`F` is export, fish, powershell, elvish, tcsh, dotenv or json (default: your shell's)")},
+			[]cli.Flag{stringFlag("format", "`F` is export, fish, powershell, elvish, tcsh, dotenv, github or json (default: your shell's)")},
 			stampFlags(),
 			[]cli.Flag{stringFlag("into", "keep the statements in one block of `FILE`, and print nothing")}),
 		Action: a.env,
@@ -74,7 +74,7 @@ func (a *app) writeEnv(req stamp.Request, format, path string) error {
 	if err != nil {
 		return err
 	}
-	if path == "" || dialect.Name() == "json" {
+	if path == "" || !dialect.HasComments() {
 		return usage("--into needs a file, and a format that has comments")
 	}
 	changes := a.resolve(req).Changes

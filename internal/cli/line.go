@@ -69,7 +69,7 @@ func (l *line) flagsFirst() []string {
 func takesValue(c *cli.Command, name string) bool {
 	return slices.ContainsFunc(c.Subcommands, func(sub *cli.Command) bool { return takesValue(sub, name) }) ||
 		slices.ContainsFunc(c.Flags, func(f cli.Flag) bool {
-			s, ok := f.(*cli.StringFlag)
-			return ok && s.Name == name
+			s, ok := f.(cli.DocGenerationFlag)
+			return ok && s.TakesValue() && slices.Contains(f.Names(), name)
 		})
 }

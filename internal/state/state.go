@@ -43,6 +43,9 @@ func (d Dir) Sessions(harness string) Table {
 // Approvals holds a digest of each file that the user trusts.
 func (d Dir) Approvals() Table { return Table{filepath.Join(string(d), "trust"), 0} }
 
+// Hidden holds the names that each layer last hid, and never a value.
+func (d Dir) Hidden() Table { return Table{filepath.Join(string(d), "hidden"), 0} }
+
 // Contexts holds the text that "launch" hands to a harness as a file.
 func (d Dir) Contexts() Table { return Table{filepath.Join(string(d), "context"), month} }
 
