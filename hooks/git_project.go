@@ -144,11 +144,11 @@ func (r *repository) check(t *target) (problems []Problem) {
 	case r.usesHusky() && !textfile.Exists(r.entry):
 		problems = append(problems, toDo("husky is not set up in this work tree", "run: npx husky"))
 	case r.hook.isFromLefthook():
-		problems = append(problems, Problem{OK, "lefthook will drop agentid's block when it next rewrites "+r.file,
-			"add agentid to lefthook.yml, as docs/attribution.md shows"})
+		problems = append(problems, note("lefthook will drop agentid's block when it next rewrites "+r.file,
+			"add agentid to lefthook.yml, as docs/attribution.md shows"))
 	}
 	if errConfigHooks != nil && t.onPath("gemini") {
-		problems = append(problems, Problem{OK, "Gemini CLI turns hook files off, so its commits get no trailer", "use git 2.54 or later"})
+		problems = append(problems, note("Gemini CLI turns hook files off, so its commits get no trailer", "use git 2.54 or later"))
 	}
 	return append(problems, t.checkGitProgram(r.file)...)
 }
