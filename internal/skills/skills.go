@@ -2,17 +2,14 @@
 package skills
 
 import (
-	"os"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
-	"github.com/agentid/agentid/internal/gitignore"
 	"github.com/agentid/agentid/internal/paths"
 	"github.com/agentid/agentid/internal/project"
-	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
 )
 
@@ -32,141 +29,128 @@ type Outcome struct {
 	Notes            []error // what the user should know; none is a failure
 }
 
-// links are those from a harness's folder of skills into a store's.
-type links struct {
-	from, to string // to is the store's folder
-	via      string // what a link says, before the skill's name
-	dryRun   bool
-	Outcome
-}
-
-// Link links each of the store's skills into the harness's folder, and
-// removes its own links to skills that are gone.
+// Link links each skill that the harness would not find by itself into the
+// harness's folder, and removes its own links to skills that are gone.
 func Link(place project.Place, a *registry.Adapter, scope registry.Scope, dryRun bool) (Outcome, error) {
-	l, err := newLinks(place, a, scope, dryRun)
+	f, err := foldersFor(place, a, scope)
 	if err != nil {
 		return Outcome{}, err
 	}
-	if readsSkills(place, a, scope, l) {
-		return Outcome{Notes: []error{fault.New("%s reads %s itself", a.ID, l.to)}}, nil
+	skills, unreachable := f.needingLinks(a)
+	var o Outcome
+	if !f.isStore && !f.findsAll {
+		o, err = f.sync(place, skills, dryRun)
 	}
-	var skills []string
-	for _, entry := range textfile.List(l.to) {
-		if !strings.HasPrefix(entry.Name(), ".") && textfile.Exists(filepath.Join(l.to, entry.Name(), "SKILL.md")) {
-			skills = append(skills, entry.Name())
-		}
+	o.Notes = append(o.Notes, unreachable...)
+	switch {
+	case len(skills)+len(unreachable) > 0:
+	case f.readsStore:
+		o.Notes = append(o.Notes, fault.New("%s reads %s itself", a.ID, f.store))
+	default:
+		o.Notes = append(o.Notes, fault.At(f.store, 0, "no skills").Try("a skill is a folder there with a %s", skillFile))
 	}
-	if len(skills) == 0 {
-		l.Notes = append(l.Notes, fault.At(l.to, 0, "no skills").Try("a skill is a folder there with a SKILL.md"))
-	}
-	_, err = edit.Reversibly(place.Lookup, dryRun, func(session *edit.Session) error { return l.sync(session, skills) })
-
-	var exposures []gitignore.Reference
-	for _, path := range l.Linked {
-		exposures = append(exposures, gitignore.Reference{File: path, Source: filepath.Join(l.to, filepath.Base(path))})
-	}
-	l.Notes = append(l.Notes, gitignore.Check(exposures...)...)
-	return l.Outcome, err
+	return o, err
 }
 
 // Unlink undoes Link.
 func Unlink(place project.Place, a *registry.Adapter, scope registry.Scope, dryRun bool) (Outcome, error) {
-	l, err := newLinks(place, a, scope, dryRun)
-	if err != nil || paths.Same(l.from, l.to) {
+	f, err := foldersFor(place, a, scope)
+	if err != nil || f.isStore {
 		return Outcome{}, err
 	}
-	_, err = edit.Reversibly(place.Lookup, dryRun, func(session *edit.Session) error { return l.sync(session, nil) })
-	return l.Outcome, err
+	return f.sync(place, nil, dryRun)
 }
 
-func newLinks(place project.Place, a *registry.Adapter, scope registry.Scope, dryRun bool) (*links, error) {
-	from, err := Path(place, a, scope)
-	if err != nil {
-		return nil, err
+// Unlinked returns an error for each store, the user's or a project's, with
+// skills that the harness cannot see. Its hint is the fix.
+func Unlinked(place project.Place, a *registry.Adapter) []error {
+	problems := unlinkedIn(place, a, registry.ScopeUser, "")
+	for _, dir := range place.Stack() {
+		flags := " --scope project"
+		if dir != place.Nearest() {
+			flags += ", in " + dir
+		}
+		problems = append(problems, unlinkedIn(project.Place{Lookup: place.Lookup, Dir: dir}, a, registry.ScopeProject, flags)...)
 	}
-	l := &links{from: from, dryRun: dryRun}
+	return problems
+}
+
+func unlinkedIn(place project.Place, a *registry.Adapter, scope registry.Scope, hintEnd string) []error {
+	f, err := foldersFor(place, a, scope)
+	if err != nil {
+		return nil // The harness has no folder in this scope.
+	}
+	skills, problems := f.needingLinks(a)
+	var names []string
+	for _, s := range f.plan(skills, nil).create {
+		names = append(names, s.folder)
+	}
+	if len(names) == 0 {
+		return problems
+	}
+	list := strings.Join(names[:min(len(names), 3)], ", ")
+	if len(names) > 3 {
+		list += fmt.Sprintf(" and %d more", len(names)-3)
+	}
+	return append(problems, fault.At(f.store, 0, "not linked for %s: %s", a.ID, list).Try("run: agentid skills link --harness %s%s", a.ID, hintEnd))
+}
+
+// folders are a store's folder of skills and a harness's.
+type folders struct {
+	store, harness string
+	linkPrefix     string // how a link in the harness's folder spells the store
+	isStore        bool   // the two are one folder
+	readsStore     bool   // the harness looks in the store by itself
+	findsAll       bool   // and in the store's subfolders too
+}
+
+func foldersFor(place project.Place, a *registry.Adapter, scope registry.Scope) (f folders, err error) {
+	if f.harness, err = Path(place, a, scope); err != nil {
+		return f, err
+	}
 	if scope == registry.ScopeUser {
 		user, err := place.User()
-		l.to = filepath.Join(user, "skills")
-		l.via = l.to
-		return l, err
-	}
-	root, _ := place.Root()
-	l.to = filepath.Join(root, project.Name, "skills")
-	if err := paths.Confine(root, from); err != nil {
-		return nil, err
-	}
-	// Relative, so that the links survive a move of the project.
-	resolved, _ := paths.Resolve(from)
-	l.via, err = filepath.Rel(resolved, l.to)
-	return l, err
-}
-
-func readsSkills(place project.Place, a *registry.Adapter, scope registry.Scope, l *links) bool {
-	if l.from == l.to || paths.Same(l.from, l.to) {
-		return true
-	}
-	usual, _ := paths.Expand(place.Lookup, "~/"+project.Name+"/skills")
-	return a.Skills.Shared && (scope == registry.ScopeProject ||
-		(usual == l.to || paths.Same(usual, l.to)) && place.Lookup.Get(a.Skills.SharedUnless) == "")
-}
-
-// sync leaves a link for each of the skills, which are sorted, and none of ours
-// for any other. The journal lists ours, to tell them from the same links made
-// by hand. A dead link into the store goes either way.
-func (l *links) sync(session *edit.Session, skills []string) error {
-	label := "skills " + l.from
-	made := strings.Split(session.Labels()[label], "/")
-	var ours []string
-	taken := map[string]bool{}
-	for _, entry := range textfile.List(l.from) {
-		name, path := entry.Name(), filepath.Join(l.from, entry.Name())
-		target, _ := os.Readlink(path)
-		intoStore := target == filepath.Join(l.via, name) || target == filepath.Join(l.to, name)
-		_, wanted := slices.BinarySearch(skills, name)
-		_, mine := slices.BinarySearch(made, name)
-		switch taken[name] = true; {
-		case wanted && !intoStore:
-			l.Notes = append(l.Notes, fault.At(path, 0, "is your own, so the store's skill of that name is not linked"))
-		case wanted && mine:
-			ours = append(ours, name)
-		case !wanted && intoStore && !mine && textfile.Exists(path):
-			l.Notes = append(l.Notes, fault.At(path, 0, "left alone: agentid has no record of making this link").Try("if the project has moved since, remove it yourself"))
-		case !wanted && intoStore:
-			if err := l.change(path, &l.Unlinked, func() error { return os.Remove(path) }); err != nil {
-				return err
-			}
-		}
-	}
-	for _, name := range skills {
-		if taken[name] {
-			continue
-		}
-		path := filepath.Join(l.from, name)
-		if len(l.Linked) == 0 {
-			if err := session.MakeDir(l.from); err != nil {
-				return err
-			}
-		}
-		err := l.change(path, &l.Linked, func() error { return linkFolder(filepath.Join(l.via, name), filepath.Join(l.to, name), path) })
 		if err != nil {
-			return err
+			return f, err
 		}
-		ours = append(ours, name)
+		f.store = filepath.Join(user, "skills")
+		f.linkPrefix = f.store
+		usual, _ := paths.Expand(place.Lookup, "~/"+project.Name+"/skills")
+		f.readsStore = a.Skills.Shared && sameFolder(usual, f.store) && place.Lookup.Get(a.Skills.SharedUnless) == ""
+	} else {
+		root, _ := place.Root() // Path has reported any error.
+		if err := paths.Confine(root, f.harness); err != nil {
+			return f, err
+		}
+		f.store, f.readsStore = filepath.Join(root, project.Name, "skills"), a.Skills.Shared
+		// A project's links are relative, so that they survive a move of the project.
+		resolved, _ := paths.Resolve(f.harness)
+		f.linkPrefix, err = filepath.Rel(resolved, f.store)
 	}
-	slices.Sort(ours)
-	if session.Labels()[label] = strings.Join(ours, "/"); len(skills) == 0 {
-		delete(session.Labels(), label)
-	}
-	return nil
+	f.isStore = sameFolder(f.harness, f.store)
+	f.readsStore = f.readsStore || f.isStore
+	f.findsAll = f.readsStore && !a.Skills.TopLevelOnly
+	return f, err
 }
 
-func (l *links) change(path string, done *[]string, do func() error) error {
-	if !l.dryRun {
-		if err := do(); err != nil {
-			return fault.In(path, err)
-		}
+// sameFolder also holds for one path that does not exist.
+func sameFolder(a, b string) bool { return a == b || paths.Same(a, b) }
+
+// needingLinks returns the skills that the harness does not find by itself. If its
+// folder is the store there is nowhere to link them, and each is an error instead.
+func (f folders) needingLinks(a *registry.Adapter) (skills []skill, unreachable []error) {
+	if f.findsAll {
+		return nil, nil
 	}
-	*done = append(*done, path)
-	return nil
+	skills = slices.DeleteFunc(find(f.store), func(s skill) bool { return f.readsStore && !s.nested() })
+	if !f.isStore {
+		return skills, nil
+	}
+	for _, s := range skills {
+		unreachable = append(unreachable, fault.At(f.source(s), 0, "%s finds no skill in a subfolder", a.ID).Try("move it, or link it, directly into %s", f.store))
+	}
+	return nil, unreachable
 }
+
+func (f folders) source(s skill) string { return filepath.Join(f.store, s.folder) }
+func (f folders) target(s skill) string { return filepath.Join(f.linkPrefix, s.folder) }
