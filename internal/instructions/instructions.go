@@ -1,5 +1,6 @@
 // Package instructions gives each harness the context in the .agents folders:
-// AGENTS.md, and a file named for the harness.
+// AGENTS.md, and a file named for the harness. The user's folder comes first, and
+// then each project's from the repository's root down.
 package instructions
 
 import (
@@ -28,13 +29,14 @@ func contextNames(a *registry.Adapter) []string {
 	return names
 }
 
-// contextFiles finds those files. Letter case makes no difference, so that a
-// CLAUDE.md works on Linux as it does on macOS.
-func contextFiles(a *registry.Adapter, dir string, scope registry.Scope) (files []Source) {
-	entries := textfile.List(dir)
+// contextFiles finds those files in a store. Letter case makes no difference, so
+// that a CLAUDE.md works on Linux as it does on macOS.
+func contextFiles(a *registry.Adapter, store string, scope registry.Scope) (files []Source) {
+	entries := textfile.List(store)
 	for _, name := range contextNames(a) {
-		if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), name) }); i >= 0 {
-			files = append(files, Source{Path: filepath.Join(dir, entries[i].Name()), Scope: scope, name: name})
+		i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), name) })
+		if i >= 0 {
+			files = append(files, Source{Path: filepath.Join(store, entries[i].Name()), Scope: scope, name: name})
 		}
 	}
 	return files
@@ -47,40 +49,41 @@ func For(place project.Place, a *registry.Adapter) (sources []Source, skipped []
 	return notLoaded(place, a, sources, ""), skipped
 }
 
+// readAll reads every source once, however many links lead to it.
 func readAll(place project.Place, a *registry.Adapter) (sources []Source, skipped []error) {
-	add := func(dir string, scope registry.Scope) {
-		for _, src := range contextFiles(a, dir, scope) {
-			if slices.ContainsFunc(sources, func(other Source) bool { return paths.Same(other.Path, src.Path) }) {
-				continue
-			}
-			switch err := read(place, &src); {
-			case err != nil && !textfile.Missing(err):
-				skipped = append(skipped, err)
-			case src.Text != "":
-				sources = append(sources, src)
-			}
-		}
-	}
+	var files []Source
 	if user, err := place.User(); err == nil {
-		add(user, registry.ScopeUser)
+		files = contextFiles(a, user, registry.ScopeUser)
 	}
-	if root := place.Nearest(); root != "" {
-		add(filepath.Join(root, project.Name), registry.ScopeProject)
+	for _, dir := range place.Stack() {
+		files = append(files, contextFiles(a, filepath.Join(dir, project.Name), registry.ScopeProject)...)
+	}
+	for _, src := range files {
+		if slices.ContainsFunc(sources, func(other Source) bool { return paths.Same(other.Path, src.Path) }) {
+			continue
+		}
+		switch err := read(place, &src); {
+		case err != nil && !textfile.Missing(err):
+			skipped = append(skipped, err)
+		case src.Text != "":
+			sources = append(sources, src)
+		}
 	}
 	return sources, skipped
 }
 
+// read fills in the source's text, which stays empty if the file has none.
 func read(place project.Place, src *Source) error {
 	if !textfile.Exists(src.Path) {
 		return nil
 	}
 	// A clone could link to the user's keys, and so send them to a model.
-	guarded := src.Scope == registry.ScopeProject && !paths.Within(place.Nearest(), src.Path)
-	if guarded && !place.WasApproved(src.Path) {
+	needsTrust := src.linksOut()
+	if needsTrust && !place.WasApproved(src.Path) {
 		return project.Untrusted(src.Path, "skipped: links out of the project, and is %w")
 	}
 	data, err := textfile.Read(src.Path, textfile.MaxSource)
-	if err == nil && guarded {
+	if err == nil && needsTrust {
 		err = place.CheckTrust(src.Path, data)
 	}
 	if err != nil {
@@ -91,7 +94,7 @@ func read(place project.Place, src *Source) error {
 		return err
 	}
 	text, _ = withoutBlocks(text)
-	// Indented, a marker that is quoted or stray is no longer one.
+	// A line that looks like a block's marker is indented, so that a copy cannot end its own block.
 	text = strings.ReplaceAll("\n"+text, "\n<!-- agentid:", "\n <!-- agentid:")
 	if strings.TrimSpace(text) != "" {
 		src.Text = strings.TrimRight(strings.TrimLeft(text, "\n"), " \t\n")

@@ -38,31 +38,70 @@ func notLoaded(place project.Place, a *registry.Adapter, sources []Source, ignor
 	}
 	l := loaded{place: place, adapter: a, ignore: ignore}
 	for _, entry := range a.Context.Loads {
-		for _, dir := range foldersFor(place, a, entry) {
-			for _, path := range resolveEntry(place, a, entry, dir) {
-				l.visit(path, includeRoot(place, a, path), 0)
-			}
+		for _, path := range filesFor(place, a, entry) {
+			l.visit(path, includeRoot(place, a, path), 0)
 		}
 	}
 	return slices.DeleteFunc(sources, func(src Source) bool {
 		info, _ := os.Stat(src.Path)
 		return l.has(info) || src.Scope == registry.ScopeProject && slices.ContainsFunc(l.blocks, func(b edit.Span) bool {
-			return b.Name == src.blockName() && b.Body == src.blockBody(a)
+			return isCopy(b.Name, src.name) && b.Body == src.blockBody(a)
 		})
 	})
 }
 
-// foldersFor returns the folders in which a harness looks for an entry of Loads.
-func foldersFor(place project.Place, a *registry.Adapter, entry string) (dirs []string) {
-	root, err := place.Root()
-	if err != nil || strings.IndexAny(entry, "{~$") == 0 {
-		return []string{place.Dir}
+// filesFor returns the files that a harness reads for an entry of Loads.
+func filesFor(place project.Place, a *registry.Adapter, entry string) (files []string) {
+	entry = chosen(place, a, entry)
+	for _, dir := range foldersFor(place, a, entry) {
+		files = append(files, resolveEntry(place, a, entry, dir)...)
 	}
-	for dir := place.Dir; ; dir = filepath.Dir(dir) {
-		if dirs = append(dirs, dir); dir == filepath.Dir(dir) || dir == root && !a.Context.Parents {
-			return dirs
+	return files
+}
+
+// chosen returns the choice that a harness makes of an entry "A|B" for all its
+// folders at once. If it makes none, chosen returns the whole entry.
+func chosen(place project.Place, a *registry.Adapter, entry string) string {
+	if !a.Context.ChoosesOnce || !strings.Contains(entry, "|") {
+		return entry
+	}
+	// With the home folder above it, a project's ".claude/CLAUDE.md" would match the user's.
+	usersFile, _ := resolve(place, a, a.Context.User, "")
+	for choice := range strings.SplitSeq(entry, "|") {
+		for _, dir := range foldersFor(place, a, choice) {
+			files := resolveEntry(place, a, choice, dir)
+			if len(files) > 0 && (isUsersPath(choice) || files[0] != usersFile) {
+				return choice
+			}
 		}
 	}
+	return entry
+}
+
+// isUsersPath reports whether one of an adapter's paths is the same in every project.
+func isUsersPath(path string) bool { return strings.IndexAny(path, "{~$") == 0 }
+
+// foldersFor returns the folders in which a harness looks for an entry of Loads.
+func foldersFor(place project.Place, a *registry.Adapter, entry string) (dirs []string) {
+	if isUsersPath(entry) {
+		return []string{place.Dir}
+	}
+	top, err := topFolder(place)
+	for dir := range paths.Upward(place.Dir) {
+		dirs = append(dirs, dir)
+		if err != nil || a.Context.WorkingDirOnly || dir == top && !a.Context.Parents {
+			break
+		}
+	}
+	return dirs
+}
+
+// topFolder returns the folder that harnesses take for the top of the project.
+func topFolder(place project.Place) (string, error) {
+	if repository := place.Repository(); repository != "" {
+		return repository, nil
+	}
+	return place.Root()
 }
 
 // resolveEntry returns the files that an entry of Loads stands for in a folder.
@@ -102,8 +141,8 @@ func includeRoot(place project.Place, a *registry.Adapter, path string) string {
 	if a.Context.Includes == registry.IncludesAny {
 		return ""
 	}
-	if root, err := place.Root(); err == nil && paths.Within(root, path) {
-		return root
+	if top, err := topFolder(place); err == nil && paths.Within(top, path) {
+		return top
 	}
 	return filepath.Dir(path)
 }
@@ -116,7 +155,8 @@ func (l *loaded) visit(path, includeRoot string, depth int) {
 	l.files = append(l.files, info)
 	data, _ := textfile.Read(path, textfile.MaxSettings)
 	text, _ := textfile.Decode(path, data)
-	if own, blocks := withoutBlocks(text); paths.Same(path, l.ignore) {
+	own, blocks := withoutBlocks(text)
+	if paths.Same(path, l.ignore) {
 		text = own
 	} else {
 		l.blocks = append(l.blocks, blocks...)
@@ -144,7 +184,9 @@ func includes(text string) iter.Seq[string] {
 		for at := 0; at < len(text); {
 			end := fences.Skip(text, at)
 			line := strings.TrimSuffix(text[at:end], "\n")
-			if at = end; strings.Contains(line, "\n") || !strings.Contains(line, "@") {
+			at = end
+			isCodeBlock := strings.Contains(line, "\n")
+			if isCodeBlock || !strings.Contains(line, "@") {
 				continue
 			}
 			for i, prose := range strings.Split(strings.ReplaceAll(line, `\ `, "\x00"), "`") {

@@ -27,53 +27,95 @@ type Outcome struct {
 // which may be another harness's too.
 func userBlock(a *registry.Adapter) string { return "context " + a.ID }
 
-// Write keeps the context in the harness's own instruction file. A
-// project's file gets a copy of the project's context and nothing else, since it
-// may be committed. The user's file gets includes, or else pointers.
+// Write keeps the context in the harness's own instruction file. The user's file
+// gets includes, or else pointers. A project's file gets copies of project context
+// and nothing else, since it may be committed. Only the nearest project's file is
+// written, and it gets the context of the projects above unless the harness loads
+// that already.
 func Write(place project.Place, a *registry.Adapter, scope registry.Scope, dryRun bool) (o Outcome, err error) {
+	place = placeOf(place, scope)
 	targets, err := instructionFiles(place, a, scope)
 	if err != nil {
 		return o, err
 	}
-	sources, skipped := readAll(place, a)
-	for _, err := range skipped {
-		if !errors.Is(err, project.ErrUntrusted) {
-			return o, err
-		}
+	sources, skipped, err := writable(place, a, scope)
+	if err != nil {
+		return o, err
 	}
-	sources = slices.DeleteFunc(sources, func(src Source) bool {
-		private := src.Scope == scope && scope == registry.ScopeProject && !paths.Within(place.Nearest(), src.Path)
-		if private {
-			o.Notes = append(o.Notes, fault.At(src.Path, 0, "not copied: it links out of the project"))
-		}
-		return src.Scope != scope || private
-	})
 	sources = notLoaded(place, a, sources, targets[0])
 
-	var blocks []edit.Block
-	var pointers strings.Builder
-	var exposures []gitignore.Reference
+	var references []gitignore.Reference
 	for _, src := range sources {
-		exposures = append(exposures, gitignore.Reference{File: targets[0], Source: src.Path})
-		switch {
-		case scope == registry.ScopeProject:
-			blocks = append(blocks, edit.Block{Name: src.blockName(), Body: src.blockBody(a), Markdown: true})
-		case a.Context.Includes == registry.IncludesAny:
-			fmt.Fprintf(&pointers, "@%s\n", strings.ReplaceAll(filepath.ToSlash(src.Path), " ", `\ `))
-		default:
-			fmt.Fprintf(&pointers, "For %s only: %s\n", cmp.Or(a.Name, a.ID), src.pointer())
+		references = append(references, gitignore.Reference{File: targets[0], Source: src.Path})
+	}
+	o.Notes = slices.Concat(skipped, gitignore.Check(references...))
+	o.Changes, err = setBlocks(place, a, scope, targets, blocksFor(place, a, scope, sources), dryRun)
+	return o, err
+}
+
+// placeOf returns the place from which a scope's file is judged, so that what is
+// written is the same from any folder: the project's root, or no folder at all.
+func placeOf(place project.Place, scope registry.Scope) project.Place {
+	if scope == registry.ScopeUser {
+		return project.Place{Lookup: place.Lookup}
+	}
+	if root, err := place.Root(); err == nil {
+		place.Dir = root
+	}
+	return place
+}
+
+// writable returns the sources of a scope that may be written, and why any other
+// may not. It fails if one cannot be read, since its block would then be lost.
+func writable(place project.Place, a *registry.Adapter, scope registry.Scope) (sources []Source, skipped []error, err error) {
+	all, skipped := readAll(place, a)
+	for _, err := range skipped {
+		if !errors.Is(err, project.ErrUntrusted) {
+			return nil, nil, err
 		}
 	}
-	if pointers.Len() > 0 {
-		blocks = append(blocks, edit.Block{Name: userBlock(a), Body: pointers.String(), Markdown: true})
+	for _, src := range all {
+		switch {
+		case src.Scope != scope:
+		case src.linksOut():
+			skipped = append(skipped, fault.At(src.Path, 0, "not copied: it links out of the project"))
+		default:
+			sources = append(sources, src)
+		}
 	}
-	o.Notes = slices.Concat(skipped, o.Notes, gitignore.Check(exposures...))
-	o.Changes, err = setBlocks(place, a, scope, targets, blocks, dryRun)
-	return o, err
+	return sources, skipped, nil
+}
+
+// blocksFor returns the blocks that deliver some sources of one scope.
+func blocksFor(place project.Place, a *registry.Adapter, scope registry.Scope, sources []Source) (blocks []edit.Block) {
+	var lines strings.Builder
+	for _, src := range sources {
+		switch {
+		case scope == registry.ScopeProject:
+			blocks = append(blocks, edit.Block{Name: src.blockName(place.Nearest()), Body: src.blockBody(a), Markdown: true})
+		case a.Context.Includes == registry.IncludesAny:
+			fmt.Fprintf(&lines, "@%s\n", strings.ReplaceAll(filepath.ToSlash(src.Path), " ", `\ `))
+		default:
+			fmt.Fprintf(&lines, "For %s only: %s\n", cmp.Or(a.Name, a.ID), src.pointer())
+		}
+	}
+	if lines.Len() > 0 {
+		blocks = append(blocks, edit.Block{Name: userBlock(a), Body: lines.String(), Markdown: true})
+	}
+	return blocks
+}
+
+// ownsBlock reports whether Write makes blocks of this name for a harness.
+func ownsBlock(a *registry.Adapter, scope registry.Scope, name string) bool {
+	if scope == registry.ScopeProject {
+		return isCopy(name, contextNames(a)...)
+	}
+	return name == userBlock(a)
 }
 
 // Remove undoes Write.
 func Remove(place project.Place, a *registry.Adapter, scope registry.Scope, dryRun bool) (o Outcome, err error) {
+	place = placeOf(place, scope)
 	targets, err := instructionFiles(place, a, scope)
 	if err == nil {
 		o.Changes, err = setBlocks(place, a, scope, targets, nil, dryRun)
@@ -99,19 +141,13 @@ func instructionFiles(place project.Place, a *registry.Adapter, scope registry.S
 		}
 		return nil, fault.New("%s has no known %s file of instructions", a.ID, scope).Try("%s", hint)
 	}
-	choices := []string{name}
-	for _, entry := range a.Context.Loads {
-		if group := strings.Split(entry, "|"); slices.Contains(group, name) {
-			choices = slices.Concat(group, choices)
-			break
-		}
-	}
+	choices, toCreate := choicesFor(place, a, name)
 	for i, choice := range choices {
 		path, err := resolve(place, a, choice, root)
 		if err != nil {
 			return nil, err
 		}
-		if textfile.Exists(path) || i == len(choices)-1 {
+		if textfile.Exists(path) || i == toCreate {
 			files = append(files, path)
 		}
 	}
@@ -122,16 +158,31 @@ func instructionFiles(place project.Place, a *registry.Adapter, scope registry.S
 	return files, err
 }
 
+// choicesFor returns the names that a harness would read in place of its usual
+// one, in order, and the index of the one to create if none before it exists.
+func choicesFor(place project.Place, a *registry.Adapter, usual string) (choices []string, toCreate int) {
+	for _, entry := range a.Context.Loads {
+		group := strings.Split(entry, "|")
+		if !slices.Contains(group, usual) {
+			continue
+		}
+		// A file in a folder above may have settled which name the harness reads here.
+		if choice := chosen(place, a, entry); choice != entry {
+			return slices.Insert(group, 0, choice), 0
+		}
+		return append(group, usual), len(group)
+	}
+	return []string{usual}, 0
+}
+
 // setBlocks puts the blocks in the first file, and removes any others that were
 // written for this harness.
 func setBlocks(place project.Place, a *registry.Adapter, scope registry.Scope, files []string, blocks []edit.Block, dryRun bool) ([]edit.Change, error) {
-	names, header := []string{userBlock(a)}, ""
+	header := ""
 	if scope == registry.ScopeProject {
-		names, header = nil, a.Context.Header
-		for _, name := range contextNames(a) {
-			names = append(names, (&Source{name: name}).blockName())
-		}
+		header = a.Context.Header
 	}
+	owned := func(name string) bool { return ownsBlock(a, scope, name) }
 	return edit.Reversibly(place.Lookup, dryRun, func(session *edit.Session) error {
 		var done []*edit.Doc
 		for _, path := range files {
@@ -142,9 +193,10 @@ func setBlocks(place project.Place, a *registry.Adapter, scope registry.Scope, f
 			if slices.Contains(done, d) {
 				continue
 			}
-			if err := setBlocksIn(d, header, names, blocks); err != nil {
+			if err := setBlocksIn(d, header, owned, blocks); err != nil {
 				return err
 			}
+			// A label keeps the journal, and so the means to undo this, while a block is there.
 			if spans, _ := edit.Blocks(path, d.Text, true); len(spans) > 0 {
 				session.Labels()["context "+path] = ""
 			} else {
@@ -156,7 +208,7 @@ func setBlocks(place project.Place, a *registry.Adapter, scope registry.Scope, f
 	})
 }
 
-func setBlocksIn(d *edit.Doc, header string, names []string, blocks []edit.Block) error {
+func setBlocksIn(d *edit.Doc, header string, owned func(name string) bool, blocks []edit.Block) error {
 	if d.Text == "" && len(blocks) > 0 {
 		d.Text = header
 	}
@@ -165,11 +217,17 @@ func setBlocksIn(d *edit.Doc, header string, names []string, blocks []edit.Block
 			return err
 		}
 	}
-	for _, name := range slices.Backward(names) {
-		if !slices.ContainsFunc(blocks, func(b edit.Block) bool { return b.Name == name }) {
-			if err := d.RemoveBlock(edit.Block{Name: name, Markdown: true}); err != nil {
-				return err
-			}
+	spans, err := edit.Blocks(d.Path, d.Text, true)
+	if err != nil {
+		return err
+	}
+	for _, span := range slices.Backward(spans) {
+		wanted := slices.ContainsFunc(blocks, func(b edit.Block) bool { return b.Name == span.Name })
+		if wanted || !owned(span.Name) {
+			continue
+		}
+		if err := d.RemoveBlock(edit.Block{Name: span.Name, Markdown: true}); err != nil {
+			return err
 		}
 	}
 	if d.Text == header && d.Changed() {
