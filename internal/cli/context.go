@@ -16,7 +16,7 @@ func (a *app) contextCommand() *cli.Command {
 		Name:      "context",
 		Usage:     "print the instructions in .agents, or write them where a harness reads them",
 		UsageText: "agentid context [--harness NAME] [--write | --remove] [--scope user|project] [--dry-run]",
-		Description: about("The context is AGENTS.md and the harness's own file, such as codex.md, from ~/.agents\nand the project's .agents, less what the harness loads by itself. Hooks deliver it;\n--write is for doing without.",
+		Description: about("The context is AGENTS.md and the harness's own file, such as codex.md, from ~/.agents\nand each .agents from the repository's root down, less what the harness loads by\nitself. Hooks deliver it. With --write, no hook is needed.",
 			"agentid context --harness codex",
 			"agentid context --harness cursor --write --scope project"),
 		Flags: []cli.Flag{
