@@ -30,33 +30,68 @@ type adapterDocument struct {
 // files, which apply in order of name. A broken file is skipped whole. A project
 // has no adapters: they decide who is driving, and so whether trust is asked for.
 func Load(lookup registry.Lookup) (r *registry.Registry, broken []error) {
-	r = registry.Builtin()
 	user, err := project.Place{Lookup: lookup}.User()
 	if err != nil {
-		return r, nil
+		return registry.Builtin(), nil
 	}
 	dir := filepath.Join(user, "adapters")
-	for _, entry := range textfile.List(dir) {
-		amend := amendFromTOML
-		switch ext := strings.ToLower(filepath.Ext(entry.Name())); {
-		case strings.HasPrefix(entry.Name(), "."), ext != ".toml" && ext != ".json":
-			continue
-		case ext == ".json":
-			amend = amendFromRules
-		}
-		path := filepath.Join(dir, entry.Name())
-		text, err := textfile.ReadSource(path)
-		next := r
-		if err == nil {
-			next, err = amend(r, path, text)
-		}
-		if err != nil {
-			broken = append(broken, err)
-			continue
-		}
-		r = next
+	entries := textfile.List(dir)
+	if len(entries) == 0 {
+		return registry.Builtin(), nil
 	}
-	return r, broken
+	l := loader{Builder: registry.Builtin().Builder()}
+	for _, entry := range entries {
+		if err := l.load(filepath.Join(dir, entry.Name())); err != nil {
+			broken = append(broken, err)
+		}
+	}
+	return l.Registry(), broken
+}
+
+// The limits on adapters, which are read before every command.
+const (
+	maxAdapters      = 1000 // in one file
+	maxTotalAdapters = 10_000
+	maxTotalSize     = 4 << 20
+)
+
+// A loader applies adapter files one after another.
+type loader struct {
+	*registry.Builder
+	count, size int // of what it has applied
+}
+
+func (l *loader) load(path string) error {
+	amend := l.amendFromTOML
+	switch ext := strings.ToLower(filepath.Ext(path)); {
+	case strings.HasPrefix(filepath.Base(path), "."), ext != ".toml" && ext != ".json":
+		return nil
+	case ext == ".json":
+		amend = l.amendFromRules
+	}
+	text, err := textfile.ReadSource(path)
+	if err != nil {
+		return err
+	}
+	if l.size+len(text) > maxTotalSize {
+		return fault.At(path, 0, "takes the adapter files past their limit of %d MiB in all", maxTotalSize>>20)
+	}
+	if err := amend(path, text); err != nil {
+		return err
+	}
+	l.size += len(text)
+	return nil
+}
+
+func (l *loader) add(path string, adapters []registry.Adapter) error {
+	if l.count+len(adapters) > maxTotalAdapters {
+		return fault.At(path, 0, "takes the adapter files past their limit of %d harnesses in all", maxTotalAdapters)
+	}
+	if err := l.Add(adapters...); err != nil {
+		return err
+	}
+	l.count += len(adapters)
+	return nil
 }
 
 // Format returns an adapter file that describes the adapters.
@@ -74,20 +109,20 @@ func Format(adapters []registry.Adapter) (string, error) {
 	return strings.Join(tables, "\n"), nil
 }
 
-func amendFromTOML(r *registry.Registry, path, text string) (*registry.Registry, error) {
+func (l *loader) amendFromTOML(path, text string) error {
 	f, err := tomlfile.Parse(path, text)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := checkAdapterKeys(f); err != nil {
-		return nil, err
+		return err
 	}
 	var doc adapterDocument
 	if err := f.Decode(&doc); err != nil {
-		return nil, err
+		return err
 	}
 	if len(doc.Harness) > maxAdapters {
-		return nil, tooManyAdapters(path)
+		return tooManyAdapters(path)
 	}
 	var adapters []registry.Adapter
 	written := map[string]string{} // the name that the file uses for each ID
@@ -101,35 +136,33 @@ func amendFromTOML(r *registry.Registry, path, text string) (*registry.Registry,
 			continue
 		}
 		delete(doc.Harness, name)
-		a, err := r.Find(name)
+		a, err := l.Find(name)
 		if err != nil {
 			// With nothing to know it by, it is more likely a misspelt amendment.
 			if given.Name == "" && len(given.Strong)+len(given.Weak)+len(given.Processes) == 0 {
-				if meant := suggest.NearestHarness(name, r); meant != "" {
-					return nil, f.ErrorAt(key[:2], "%v", err).Try(`did you mean %q? for a new harness, give a name = "..."`, meant)
+				if meant := suggest.NearestHarness(name, l.Registry()); meant != "" {
+					return f.ErrorAt(key[:2], "%v", err).Try(`did you mean %q? for a new harness, give a name = "..."`, meant)
 				}
 			}
 			a.ID = name
 		}
 		if other := written[a.ID]; other != "" {
-			return nil, f.ErrorAt(key[:2], "%s and %s are the same harness", other, name).Try("keep one table for it")
+			return f.ErrorAt(key[:2], "%s and %s are the same harness", other, name).Try("keep one table for it")
 		}
 		overlay(reflect.ValueOf(&a).Elem(), reflect.ValueOf(given), f, key[:2])
 		if a.Model.Log != "" && !slices.Contains(sessionlog.Formats(), a.Model.Log) {
-			return nil, f.ErrorAt([]string{"harness", name, "model", "log"}, "unknown log format %q", a.Model.Log).
+			return f.ErrorAt([]string{"harness", name, "model", "log"}, "unknown log format %q", a.Model.Log).
 				Try("use one of: %s", strings.Join(sessionlog.Formats(), ", "))
 		}
 		adapters, written[a.ID] = append(adapters, a), name
 	}
-	next, err := r.With(adapters...)
+	err = l.add(path, adapters)
 	if bad := (*registry.FieldError)(nil); errors.As(err, &bad) {
 		table := f.Position([]string{"harness", written[bad.Adapter]}).Line
-		return nil, fault.At(path, tomlfile.LineOf(text, table, bad.Text), "%w", bad)
+		return fault.At(path, tomlfile.LineOf(text, table, bad.Text), "%w", bad)
 	}
-	return next, err
+	return err
 }
-
-const maxAdapters = 1000
 
 func tooManyAdapters(path string) error {
 	return fault.At(path, 0, "more than the limit of %d harnesses", maxAdapters)

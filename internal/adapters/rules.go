@@ -60,24 +60,25 @@ func (r *Rules) Detect(h registry.Host) registry.Detection {
 
 // amendFromRules makes each agent's match the strong markers of the harness of
 // that name.
-func amendFromRules(r *registry.Registry, path, text string) (*registry.Registry, error) {
+func (l *loader) amendFromRules(path, text string) error {
 	rules, err := parseRules(path, text)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if rules.variable != envvar.AIAgent {
-		return nil, fault.At(path, tomlfile.LineOf(text, 1, "aiAgentVar"), "an adapter file cannot rename AI_AGENT").Try(`"agentid detect --rules" evaluates such a file alone`)
+		return fault.At(path, tomlfile.LineOf(text, 1, "aiAgentVar"), "an adapter file cannot rename AI_AGENT").Try(`"agentid detect --rules" evaluates such a file alone`)
 	}
 	var adapters []registry.Adapter
 	var lines []int
+	indexOf := map[string]int{} // by ID
 	for _, agent := range rules.agents {
-		a, err := r.Find(agent.name)
+		a, err := l.Find(agent.name)
 		if err != nil {
 			a.ID = agent.name
 		}
-		i := slices.IndexFunc(adapters, func(b registry.Adapter) bool { return b.ID == a.ID })
-		if i < 0 {
-			a.Strong = nil
+		i, seen := indexOf[a.ID]
+		if !seen {
+			a.Strong, indexOf[a.ID] = nil, len(adapters)
 			i, adapters, lines = len(adapters), append(adapters, a), append(lines, agent.line)
 		}
 		if agent.match.Type == registry.AnyOf {
@@ -86,12 +87,11 @@ func amendFromRules(r *registry.Registry, path, text string) (*registry.Registry
 			adapters[i].Strong = append(adapters[i].Strong, agent.match)
 		}
 	}
-	next, err := r.With(adapters...)
+	err = l.add(path, adapters)
 	if bad := (*registry.FieldError)(nil); errors.As(err, &bad) {
-		i := slices.IndexFunc(adapters, func(a registry.Adapter) bool { return a.ID == bad.Adapter })
-		return nil, fault.At(path, lines[i], "%w", bad)
+		return fault.At(path, lines[indexOf[bad.Adapter]], "%w", bad)
 	}
-	return next, err
+	return err
 }
 
 // A rulesReader walks the JSON itself, to have a line for every error. It keeps
@@ -116,9 +116,11 @@ func parseRules(path, text string) (*Rules, error) {
 	if jsonc.Len(agents) > maxAdapters {
 		return nil, tooManyAdapters(path)
 	}
+	line, counted := 1, 0
 	for _, item := range jsonc.All(agents) {
+		line, counted = line+strings.Count(text[counted:item.Value.StartOffset], "\n"), item.Value.StartOffset
 		r.object(item.Value, []string{"name", "match"}, "key", "description")
-		agent := rule{name: r.string(item.Value, "name"), line: textfile.Line(text, item.Value.StartOffset)}
+		agent := rule{name: r.string(item.Value, "name"), line: line}
 		agent.match = r.condition(r.member(item.Value, "match", '{'))
 		if strings.TrimSpace(agent.name) == "" {
 			r.fail(item.Value, "an agent needs a name")

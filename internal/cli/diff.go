@@ -8,6 +8,9 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 )
 
+// maxDiff bounds the text that is compared, which takes far more than its size in memory.
+const maxDiff = 1 << 20
+
 // A hunk is a run of changed lines.
 type hunk struct {
 	oldAt, newAt   int
@@ -22,6 +25,11 @@ func discreetDiff(from, before, to, after string) string {
 	piece := regexp.MustCompile(`.+`)
 	if strings.HasSuffix(from, ".json") {
 		piece = regexp.MustCompile(`[^\s"{}\[\],:]+(?:":)?`) // a word, or a key's last
+	}
+	header := fmt.Sprintf("--- %s\n+++ %s\n", from, to)
+	before, after, skipped := withoutCommonLines(before, after)
+	if max(len(before), len(after)) > maxDiff {
+		return header + fmt.Sprintf("(not shown: the changes are spread over more than %d MiB)\n", maxDiff>>20)
 	}
 	hunks := hunksOf(before, after)
 	removed, kept := map[string]bool{}, map[string]bool{}
@@ -46,13 +54,33 @@ func discreetDiff(from, before, to, after string) string {
 			}))
 		}
 	}
-	fmt.Fprintf(&b, "--- %s\n+++ %s\n", from, to)
+	b.WriteString(header)
 	for _, h := range hunks {
-		fmt.Fprintf(&b, "@@ -%s +%s @@\n", lineRange(h.oldAt, h.removed), lineRange(h.newAt, h.added))
+		fmt.Fprintf(&b, "@@ -%s +%s @@\n", lineRange(skipped+h.oldAt, h.removed), lineRange(skipped+h.newAt, h.added))
 		write("-", h.removed)
 		write("+", h.added)
 	}
 	return b.String()
+}
+
+// withoutCommonLines cuts off the lines that two texts both start or end with,
+// and says how many it cut from the start.
+func withoutCommonLines(a, b string) (restA, restB string, skipped int) {
+	for line := range strings.Lines(a) {
+		if !strings.HasSuffix(line, "\n") || !strings.HasPrefix(b, line) {
+			break
+		}
+		a, b, skipped = a[len(line):], b[len(line):], skipped+1
+	}
+	for a != "" {
+		line := a[strings.LastIndexByte(a[:len(a)-1], '\n')+1:]
+		rest, common := strings.CutSuffix(b, line)
+		if !common || rest != "" && !strings.HasSuffix(rest, "\n") {
+			break
+		}
+		a, b = a[:len(a)-len(line)], rest
+	}
+	return a, b, skipped
 }
 
 func hunksOf(before, after string) (hunks []hunk) {

@@ -6,11 +6,14 @@ import (
 )
 
 func TestDiffShowsOnlyWhatChanged(t *testing.T) {
+	long := strings.Repeat("K=secret\n", 200000)
 	for _, c := range []struct{ file, before, after, want string }{
 		{"rc", "", "new\n", "@@ -0,0 +1,1 @@\n+new\n"},
 		{"rc", "KEY=secret", "top\nKEY=secret\nend\n", "@@ -0,0 +1,1 @@\n+top\n@@ -1,0 +3,1 @@\n+end\n"},
 		{"rc", "KEY=secret\nours\n", "KEY=secret\n", "@@ -2,1 +1,0 @@\n-ours\n"},
 		{"rc", "K=secret\nK=secret\n", "top\nK=secret\nK=secret\nend\n", "@@ -1,2 +1,4 @@\n-…\n-…\n+top\n+…\n+…\n+end\n"},
+		{"rc", long + "end\n" + long, long + "ours\nend\n" + long, "@@ -200000,0 +200001,1 @@\n+ours\n"},
+		{"rc", long, "top\n" + long + "end\n", "(not shown: the changes are spread over more than 1 MiB)\n"},
 		{
 			"a.json", `{"key": "secret"}`, `{"key": "secret", "hook": "ours"}`,
 			"@@ -1,1 +1,1 @@\n" + `-{"key": "…"}` + "\n" + `+{"key": "…", "hook": "ours"}` + "\n",
