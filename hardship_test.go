@@ -1,15 +1,19 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/agentid/agentid/internal/testkit"
+	"github.com/agentid/agentid/internal/textfile"
 )
 
 // bigSettings gives the user some settings, and returns them before and after an install.
@@ -185,6 +189,27 @@ func TestLimits(t *testing.T) {
 			testkit.Check(t, os.Remove(path))
 		}
 	}
+}
+
+// Several files, each as large as one may be, are done over several runs.
+func TestLargestFilesUnderAMemoryCap(t *testing.T) {
+	u := newUser(t)
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux caps a process's address space")
+	}
+	for _, dir := range []string{".claude", ".qwen"} {
+		u.write(dir+"/settings.json", `{"a":[`+strings.Repeat("0,", textfile.MaxSettings/2-1000)+"0]}")
+	}
+	// A build with the race detector needs more than the cap to start at all.
+	const capped = "ulimit -v 976562; agentid --version >/dev/null 2>&1 || exit 77; agentid hooks install claude qwen"
+	output, err := u.command("bash", "-c", capped).CombinedOutput()
+	if exit := new(exec.ExitError); errors.As(err, &exit) && exit.ExitCode() == 77 {
+		t.Skip("this build cannot start under the cap")
+	}
+	if got := string(output); !strings.Contains(got, "installed: claude-code\n") || !strings.Contains(got, "limit of 20 MiB") {
+		t.Fatalf("%.500s", got)
+	}
+	u.run("bash", "-c", capped)
 }
 
 func TestHardSurroundings(t *testing.T) {

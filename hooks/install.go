@@ -33,8 +33,8 @@ type Report struct {
 	Warnings []error
 }
 
-// Install installs the routes of the named harnesses, or [Shell]. With no name it
-// does every harness that is found, and renews any route that is installed. A
+// Install installs the routes of the named harnesses, [Shell] or [Git]. With no
+// name it does every harness that is found, and renews any route that is installed. A
 // route is installed whole or not at all, and one that fails does not stop the
 // others. Installing twice writes nothing.
 func (m *Machine) Install(o Options, names ...string) (Report, error) {
@@ -180,7 +180,7 @@ func (m *Machine) leftToDo(names []string, scope registry.Scope) (steps []string
 		if err != nil {
 			continue
 		}
-		restart = restart || !t.needsLaunch()
+		restart = restart || !t.needsLaunch() && t.name != Git
 		for _, p := range t.problems(labels) {
 			step := p.Fix
 			if p.Verdict != ToDo {

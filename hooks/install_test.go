@@ -298,3 +298,72 @@ func TestUsersOwnCommandsAreNotOurs(t *testing.T) {
 		testkit.SameTree(t, home, before)
 	}
 }
+
+func TestUneditableStartUpFileStopsOnlyItsRoutes(t *testing.T) {
+	for file, text := range map[string]string{".bashrc": "", ".config/powershell/Microsoft.PowerShell_profile.ps1": "\xff\xfe#\x00"} {
+		m, home := machine(t)
+		m.system, m.Program = "linux", "/bin/agentid"
+		path := filepath.Join(home, filepath.FromSlash(file))
+		testkit.Write(t, path, text)
+		testkit.Check(t, os.Chmod(path, 0o444))
+		before := testkit.Tree(t, home)
+		report, err := m.Install(Options{}, "gemini", "claude", "qwen")
+		if err == nil || strings.Count(err.Error(), path) != 1 || strings.Join(report.Routes, " ") != "claude-code" || len(report.Changes) != 1 {
+			t.Errorf("%s: got %v, and %d changes for %q", file, err, len(report.Changes), report.Routes)
+		}
+		uninstall(t, m)
+		testkit.SameTree(t, home, before)
+	}
+}
+
+const signature = "\r\n# SIG # Begin signature block\r\n# MIIF\r\n# SIG # End signature block\r\n"
+
+func TestSignedProfileIsLeftAlone(t *testing.T) {
+	const signed = "Set-Alias l ls\r\n" + signature
+	for _, text := range []string{signed, signed + "# agentid:begin shell\r\nold\r\n# agentid:end shell\r\n"} {
+		m, home := machine(t)
+		m.system, m.Program = "linux", "/bin/agentid"
+		profile := filepath.Join(home, ".config", "powershell", "Microsoft.PowerShell_profile.ps1")
+		testkit.Write(t, profile, text)
+		report := install(t, m, "gemini", Shell)
+		if len(report.Routes) != 2 || len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0].Error(), profile+": left alone") {
+			t.Errorf("got %q and %v", report.Routes, report.Warnings)
+		}
+		if got := testkit.Read(t, profile); got != signed {
+			t.Errorf("got %q", got)
+		}
+		uninstall(t, m)
+	}
+}
+
+func TestInstallRemovesRetiredParts(t *testing.T) {
+	m, home := machine(t)
+	before := testkit.Tree(t, home)
+	old := func(t *target) []fileEdit {
+		return []fileEdit{t.grouped(t.path("~/old/hooks.json"), "Old", "", handler{Command: t.command(posix)})}
+	}
+	current := func(t *target) []fileEdit {
+		return []fileEdit{t.grouped(t.path("~/new/hooks.json"), "New", "", handler{Command: t.command(posix)})}
+	}
+	// as takes a step for a harness whose route is the given one.
+	as := func(r route, do func(*step) error) {
+		_, err := m.withDefaults().editEach(Options{}, []string{"aider"}, func(s *step) error {
+			r.name = s.name
+			s.route = &r
+			s.label = s.findLabel(s.session.Labels())
+			return do(s)
+		})
+		testkit.Check(t, err)
+	}
+	for _, earlier := range []route{{edits: old}, {shell: true}} {
+		as(earlier, (*step).install)
+		as(route{edits: current, retired: old}, (*step).install)
+		for file, want := range map[string]bool{"old": false, ".bashrc": false, "new": true} {
+			if textfile.Exists(filepath.Join(home, file)) != want {
+				t.Errorf("%s: want it there: %v", file, want)
+			}
+		}
+		as(route{edits: current, retired: old}, (*step).uninstall)
+		testkit.SameTree(t, home, before)
+	}
+}

@@ -46,11 +46,17 @@ func labelled(labels map[string]string, prefix string) (files []string) {
 // installs returns the first file of each install of the route in its scope.
 func (t *target) installs(labels map[string]string) []string {
 	return slices.DeleteFunc(labelled(labels, labelPrefix(t.name)), func(file string) bool {
-		if t.scope == registry.ScopeProject {
-			return labelPrefix(t.name)+file != t.label
-		}
 		_, remembered := labels[t.fileLabel(fileEdit{file: file})]
-		return file != "" && !remembered && len(namedLike(file, t.ownEdits())) == 0
+		switch {
+		case labelPrefix(t.name)+file == t.label:
+			return false
+		case t.scope == registry.ScopeProject:
+			return true
+		case file == "" || remembered:
+			return false
+		}
+		// It is a project's, or one of the first releases made it for a harness.
+		return t.adapter.ID == "" || len(namedLike(file, t.ownEdits())) == 0
 	})
 }
 

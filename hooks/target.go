@@ -31,15 +31,18 @@ type target struct {
 	err        error // the first path that could not be resolved
 }
 
-// target returns the route of a harness, or of [Shell]. labels are the journal's.
+// target returns the route of a harness, [Shell] or [Git]. labels are the journal's.
 func (m *Machine) target(name string, scope registry.Scope, labels map[string]string) (t *target, err error) {
 	t = &target{Machine: *m, route: &shellRoute, scope: cmp.Or(scope, registry.ScopeUser)}
-	if !strings.EqualFold(name, Shell) {
+	switch {
+	case strings.EqualFold(name, Git):
+		t.route, err = m.gitRoute(t.scope)
+	case !strings.EqualFold(name, Shell):
 		t.adapter, err = m.Registry.Find(name)
-		if err != nil {
-			return nil, err
-		}
 		t.route = routeFor(&t.adapter)
+	}
+	if err != nil {
+		return nil, err
 	}
 	switch {
 	case t.scope != registry.ScopeProject:
@@ -78,7 +81,7 @@ func (t *target) from(list func(*target) []fileEdit) []fileEdit {
 
 // targets returns every route that a scope has.
 func (m *Machine) targets(scope registry.Scope, labels map[string]string) (all []*target) {
-	for _, name := range m.names() {
+	for _, name := range append(m.names(), Git) {
 		if t, err := m.target(name, scope, labels); err == nil {
 			all = append(all, t)
 		}

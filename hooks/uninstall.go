@@ -44,7 +44,7 @@ func (m *Machine) Uninstall(o Options, names ...string) (Report, error) {
 
 func (s *step) uninstall() error {
 	labels := s.session.Labels()
-	if s.scope == registry.ScopeUser && s.project {
+	if s.scope == registry.ScopeUser {
 		if local, err := s.Machine.target(s.name, registry.ScopeProject, labels); err == nil && local.installed() {
 			s.todo = append(s.todo, "this project has hooks of its own; run: agentid hooks uninstall --scope project "+s.name)
 		}

@@ -66,6 +66,9 @@ func (s *Session) Open(path string) (*Doc, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.options.Journal && s.heldBeside(realPath)+len(d.before.content) > maxHeld {
+		return nil, fault.At(path, 0, "takes the files of one run past their limit of %d MiB in all", maxHeld>>20).Try("run the command again for what is left")
+	}
 	// Other single-byte encodings are safe to splice; UTF-16 is not.
 	if strings.Contains(d.before.content, "\x00") {
 		return nil, textfile.NotUTF8(path)
@@ -80,6 +83,22 @@ func (s *Session) Open(path string) (*Doc, error) {
 	s.docs = append(s.docs, d)
 	s.byPath[realPath] = d
 	return d, nil
+}
+
+// maxHeld bounds the other programs' files that a session has in memory.
+const maxHeld = 20 << 20
+
+// heldBeside returns the size of the files that are open or changed, but for one.
+func (s *Session) heldBeside(realPath string) (size int) {
+	for path, c := range s.changeOf {
+		if path != realPath && s.byPath[path] == nil {
+			size += max(len(c.Before), len(c.After))
+		}
+	}
+	for _, d := range s.docs {
+		size += len(d.before.content)
+	}
+	return size
 }
 
 // read returns a file as the session's earlier steps have left it.
