@@ -241,7 +241,7 @@ func TestAwkwardHome(t *testing.T) {
 	u.env = append(u.env, "HOME="+home)
 	u.run("bash", "-c", "cd ~/p && agentid trust && agentid hooks install codex shell")
 	u.expect("gemini-cli "+home+"/p", "bash", "-c", ". ~/.bashrc; cd ~/p; gemini run bash -c 'show AGENT AGENTS_PROJECT_ROOT'")
-	u.expect(u.run("bash", "-c", ". ~/.bashrc; printf %s \"$BASH_ENV\""), "bash", "-c", "set -a; . ~/.codex/.env; show BASH_ENV")
+	u.expect("codex", "bash", "-c", "set -a; . ~/.codex/.env; codex run bash -c 'show AGENT'")
 	for path := range testkit.Tree(t, u.home) {
 		if filepath.Base(path) == "PWNED" {
 			t.Error("a path was executed")

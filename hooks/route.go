@@ -1,5 +1,7 @@
 package hooks
 
+import "github.com/agentid/agentid/internal/startup"
+
 // A route is how one harness gets stamped.
 type route struct {
 	name  string
@@ -27,6 +29,9 @@ type route struct {
 
 	// noContext is set if its edits stamp, but deliver no context.
 	noContext bool
+
+	// wrappers are the harness's own code around a command, which the shell route must know.
+	wrappers []startup.Wrapper
 
 	// contextLimit is how many characters of a hook's context reach the model,
 	// or 0 for all.

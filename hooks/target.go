@@ -9,6 +9,7 @@ import (
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/paths"
+	"github.com/agentid/agentid/internal/startup"
 	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
 )
@@ -26,6 +27,8 @@ type target struct {
 	// installed, and installedProgram is the agentid that it has there, if any.
 	label, installedProgram string
 
+	allWrappers []startup.Wrapper // those of every route
+
 	everyShell bool  // include the files of shells that are not installed
 	everyHook  bool  // count the hooks that the user wrote by hand as ours
 	err        error // the first path that could not be resolved
@@ -34,6 +37,9 @@ type target struct {
 // target returns the route of a harness, [Shell] or [Git]. labels are the journal's.
 func (m *Machine) target(name string, scope registry.Scope, labels map[string]string) (t *target, err error) {
 	t = &target{Machine: *m, route: &shellRoute, scope: cmp.Or(scope, registry.ScopeUser)}
+	for _, r := range routes {
+		t.allWrappers = append(t.allWrappers, r.wrappers...)
+	}
 	switch {
 	case strings.EqualFold(name, Git):
 		t.route, err = m.gitRoute(t.scope)
