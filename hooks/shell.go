@@ -1,36 +1,18 @@
 package hooks
 
 import (
-	_ "embed"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/agentid/agentid/internal/edit"
-	"github.com/agentid/agentid/internal/envvar"
+	"github.com/agentid/agentid/internal/portable"
+	"github.com/agentid/agentid/internal/startup"
 	"github.com/agentid/agentid/internal/textfile"
-	"github.com/agentid/agentid/shells"
 )
 
-// The shell route is a script for each family of shells, and a line in each
-// start-up file that reads it. Every script also exports BASH_ENV, the only way
-// into the non-interactive bash that most harnesses run.
-//
-// Any start-up file may export what a layer hides, so a shell stamps again after
-// the last of them.
-var (
-	//go:embed scripts/env.sh
-	envSh string
-	//go:embed scripts/bash-env.sh
-	bashEnvSh string
-	//go:embed scripts/env.fish
-	envFish string
-	//go:embed scripts/env.ps1
-	envPS1 string
-)
-
+// shellEdits returns the shell route: package startup's scripts, and a block in
+// each start-up file that reads one.
 func shellEdits(t *target) []fileEdit {
 	return sharedEdits(t, scriptEdits, bashEdits, zshEdits, fishEdits, powerShellEdits)
 }
@@ -50,12 +32,29 @@ func script(t *target, name string) string {
 	return t.path("$XDG_DATA_HOME/agentid/"+name, "~/.local/share/agentid/"+name)
 }
 
-// bashEnv returns the value for BASH_ENV, which bash expands before use.
-func bashEnv(t *target) string {
-	return shells.EscapeDoubleQuoted(t.withSlashes(script(t, "bash-env.sh")))
+// forShells returns a path as the shell route writes it.
+func forShells(t *target, path string) portable.Path {
+	return portable.Of(t.Lookup, t.withSlashes(path))
 }
 
-func shellLoaded(t *target) bool { return t.Lookup.Get("BASH_ENV") == bashEnv(t) }
+func describeShellRoute(t *target) *startup.Route {
+	return &startup.Route{
+		Dir:      forShells(t, filepath.Dir(script(t, startup.EnvSh))),
+		Program:  forShells(t, t.Program),
+		Registry: t.Registry,
+		Wrappers: wrappers,
+	}
+}
+
+// bashEnv returns the value for BASH_ENV, which bash expands before use.
+func bashEnv(t *target) string { return describeShellRoute(t).BashEnv() }
+
+func shellLoaded(t *target) bool { return describeShellRoute(t).Loaded(t.Lookup.Get("BASH_ENV")) }
+
+// shellLeaving is for terminals that stay open, whose BASH_ENV now leads nowhere.
+func shellLeaving(*target) []string {
+	return []string{"open a new terminal: in those that are open, bash no longer reads a BASH_ENV of your own"}
+}
 
 // outOfReach reports whether a harness relies on the shell route, but on this
 // Windows machine reads none of its files.
@@ -72,34 +71,11 @@ func outOfReach(t *target) bool {
 	return len(edits) > 0 && (t.noProfileOnWindows || !slices.ContainsFunc(edits, isStartUpFile))
 }
 
-// render fills in a script. variable is how its shell expands a name.
-func render(t *target, text, variable string, quote func(string) string) generated {
-	g := newGate(t.Registry.Adapters()...)
-	source := edit.Block(sourceBlock(t))
-	expand := func(names ...string) string {
-		var b strings.Builder
-		for _, name := range names {
-			fmt.Fprintf(&b, variable, name)
-		}
-		return b.String()
+func scriptEdits(t *target) (edits []fileEdit) {
+	for _, s := range describeShellRoute(t).POSIXScripts() {
+		edits = append(edits, fileEdit{file: script(t, s.Name), editor: generated(s.Text)})
 	}
-	return generated(fill(text,
-		"ALWAYS", expand(append(g.always, envvar.AIAgent)...),
-		"WITHOUT_TERMINAL", expand(g.withoutTerminal...),
-		"CHANGING", expand(g.changing...),
-		"PROGRAM", quote(t.programWithSlashes()),
-		"BASH_ENV", quote(bashEnv(t)),
-		"ENV_SH", quote(t.withSlashes(script(t, "env.sh"))),
-		"END_MARKER", quote(source.Marker("end")),
-		"CLAUDE_EVAL", quote(claudeEval),
-	))
-}
-
-func scriptEdits(t *target) []fileEdit {
-	return []fileEdit{
-		{file: script(t, "env.sh"), editor: render(t, envSh, "${%s-}", shells.QuotePOSIX)},
-		{file: script(t, "bash-env.sh"), editor: render(t, bashEnvSh, "${%s-}", shells.QuotePOSIX)},
-	}
+	return edits
 }
 
 // uses reports whether the user has a shell, by its program or one of its files.
@@ -107,21 +83,13 @@ func uses(t *target, shell string, files ...string) bool {
 	return t.everyShell || t.onPath(shell) || filepath.Base(t.Lookup.Get("SHELL")) == shell || slices.ContainsFunc(files, textfile.Exists)
 }
 
-func sourceBlock(t *target) block {
-	path := shells.QuotePOSIX(t.withSlashes(script(t, "env.sh")))
-	return block{Name: "shell", Body: "if [ -r " + path + " ]; then . " + path + "; fi\n", Exact: true}
-}
-
 func bashEdits(t *target) (edits []fileEdit) {
 	rc := t.path("~/.bashrc")
 	if t.windows() && !uses(t, "bash", rc) {
 		return nil
 	}
-	// A bash whose input is a socket reads .bashrc instead of BASH_ENV, and most
-	// .bashrc files return at once unless the shell is interactive.
-	last := sourceBlock(t)
-	first := block{Name: "shell-first", Exact: true, Top: true,
-		Body: "case $- in *i*) ;; *) shopt -q login_shell 2>/dev/null || " + strings.TrimSpace(last.Body) + " ;; esac\n"}
+	r := describeShellRoute(t)
+	first, last := block(r.FirstBashBlock()), block(r.POSIXBlock())
 	edits = []fileEdit{{file: rc, editor: last}, {file: rc, editor: first}}
 
 	// A login shell reads the first of these. Making one would hide the others.
@@ -137,11 +105,12 @@ func bashEdits(t *target) (edits []fileEdit) {
 }
 
 func zshEdits(t *target) (edits []fileEdit) {
+	last := block(describeShellRoute(t).POSIXBlock())
 	// ZDOTDIR is often set in ~/.zshenv, which the first zsh still reads.
 	for _, file := range slices.Compact([]string{t.path("~/.zshenv"), t.path("$ZDOTDIR/.zshenv", "~/.zshenv")}) {
 		if dir := filepath.Dir(file); uses(t, "zsh", file, filepath.Join(dir, ".zshrc")) {
-			edits = append(edits, fileEdit{file: file, editor: sourceBlock(t)})
-			edits = append(edits, ifWritable(filepath.Join(dir, ".zlogin"), sourceBlock(t))...)
+			edits = append(edits, fileEdit{file: file, editor: last})
+			edits = append(edits, ifWritable(t, filepath.Join(dir, ".zlogin"), last)...)
 		}
 	}
 	return edits
@@ -149,8 +118,8 @@ func zshEdits(t *target) (edits []fileEdit) {
 
 // ifWritable returns a block that only stamps again. The route can do without it
 // where the file is read-only, as those that home-manager makes are.
-func ifWritable(file string, b block) []fileEdit {
-	if info, err := os.Stat(file); err == nil && edit.ReadOnly(info) {
+func ifWritable(t *target, file string, b block) []fileEdit {
+	if info, err := os.Stat(file); err == nil && edit.ReadOnly(info) && !t.everyShell {
 		return nil
 	}
 	return []fileEdit{{file: file, editor: b}}
@@ -163,8 +132,9 @@ func fishEdits(t *target) []fileEdit {
 	}
 	// Last of conf.d, in case another file there sets BASH_ENV.
 	path := filepath.Join(dir, "conf.d", "zz-agentid.fish")
-	again := block{Name: "shell", Body: "if set -q _agentid_stamped; source " + shells.QuoteFish(t.withSlashes(path)) + "; end\n", Exact: true}
-	return append([]fileEdit{{file: path, editor: render(t, envFish, "$%s", shells.QuoteFish)}}, ifWritable(filepath.Join(dir, "config.fish"), again)...)
+	edits := []fileEdit{{file: path, editor: generated(describeShellRoute(t).FishScript())}}
+	again := block(startup.FishBlock(forShells(t, path)))
+	return append(edits, ifWritable(t, filepath.Join(dir, "config.fish"), again)...)
 }
 
 func powerShellEdits(t *target) (edits []fileEdit) {
@@ -189,12 +159,10 @@ func powerShellEdits(t *target) (edits []fileEdit) {
 	if len(profiles) == 0 {
 		return nil
 	}
-	path := script(t, "env.ps1")
-	quoted := shells.QuotePowerShell(path)
-	edits = []fileEdit{{file: path, editor: render(t, envPS1, "${env:%s}", shells.QuotePowerShell)}}
+	r := describeShellRoute(t)
+	edits = []fileEdit{{file: script(t, startup.EnvPS1), editor: generated(r.PowerShellScript())}}
 	for _, profile := range profiles {
-		body := "if (Test-Path -LiteralPath " + quoted + ") { & " + quoted + " }\n"
-		edits = append(edits, fileEdit{file: profile, editor: block{Name: "shell", Body: body}})
+		edits = append(edits, fileEdit{file: profile, editor: block(r.PowerShellBlock())})
 	}
 	return edits
 }

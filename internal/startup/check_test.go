@@ -83,8 +83,8 @@ func TestQuickCheckAgreesWithDetect(t *testing.T) {
 		h.write(file, "")
 		known, err := registry.Builtin().With(userAdapter(h.path(file)))
 		testkit.Check(h, err)
-		h.route.Adapters = known.Adapters()
-		cases := detectionCases(h.T, h.route.Adapters)
+		h.route.Registry = known
+		cases := detectionCases(h.T, known.Adapters())
 		asked := h.askEach
 		if shell == "pwsh" {
 			asked = h.askPowerShell

@@ -61,7 +61,7 @@ type home struct {
 func newHome(t *testing.T) *home {
 	t.Parallel()
 	h := &home{T: t, dir: testkit.Dir(t)}
-	h.route = Route{Dir: "~/it's $a share/agentid", Program: "~/it's $a bin/agentid", Adapters: registry.Builtin().Adapters()}
+	h.route = Route{Dir: "~/it's $a share/agentid", Program: "~/it's $a bin/agentid", Registry: registry.Builtin()}
 	h.env = []string{
 		"HOME=" + h.dir, "PATH=" + h.dir + "/bin:/usr/bin:/bin", "LANG=C.UTF-8", "TERM=dumb",
 		"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off",
@@ -97,11 +97,10 @@ func (h *home) add(name, text string) { h.write(name, h.read(name)+text) }
 // the BASH_ENV of a new terminal.
 func (h *home) install() (bashEnv string) {
 	marked := func(b edit.Block) string { return b.Marker("begin") + "\n" + b.Body + b.Marker("end") + "\n" }
-	scripts := h.route.Scripts()
-	for name, text := range scripts {
-		testkit.Write(h, h.here(h.route.file(name)), text)
+	for _, s := range append(h.route.POSIXScripts(), Script{EnvPS1, h.route.PowerShellScript()}) {
+		testkit.Write(h, h.here(h.route.file(s.Name)), s.Text)
 	}
-	h.write(fishScript, scripts[EnvFish])
+	h.write(fishScript, h.route.FishScript())
 	h.write(".bashrc", marked(h.route.FirstBashBlock())+h.read(".bashrc"))
 	for _, name := range []string{".bashrc", ".profile", ".zshenv", ".zlogin"} {
 		h.add(name, marked(h.route.POSIXBlock()))

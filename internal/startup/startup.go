@@ -10,7 +10,6 @@ package startup
 
 import (
 	"embed"
-	"path"
 	"strings"
 
 	"github.com/agentid/agentid/internal/portable"
@@ -18,16 +17,11 @@ import (
 	"github.com/agentid/agentid/shells"
 )
 
-// The scripts, by their file names.
+// The scripts that something else names. Each starts by saying what it is for.
 const (
-	EnvSh     = "env.sh"      // read by the start-up files of sh, bash and zsh
-	BashEnvSh = "bash-env.sh" // read by every bash script, through BASH_ENV
-	stampSh   = "stamp.sh"    // read by those two under an agent
-	checkSh   = "check.sh"    // the quick check
-	ownSh     = "own.sh"      // reads the user's own BASH_ENV
-	laterSh   = "later.sh"    // stamps again, from a trap
-	EnvFish   = "env.fish"
+	EnvSh     = "env.sh"
 	EnvPS1    = "env.ps1"
+	bashEnvSh = "bash-env.sh"
 )
 
 //go:embed scripts
@@ -37,25 +31,18 @@ var templates embed.FS
 type Route struct {
 	Dir      portable.Path // the folder of the scripts, whose name is "agentid"
 	Program  portable.Path // agentid itself
-	Adapters []registry.Adapter
+	Registry *registry.Registry
 	Wrappers []Wrapper
 }
 
-// Scripts returns the text of each script, by its file name.
-func (r *Route) Scripts() map[string]string {
-	check := newCheck(r.Adapters)
-	common := func(d *dialect) []string {
-		return []string{
-			"{{CHECK}}", d.spell(check.rules),
-			"{{NAMES}}", d.names(check.names),
-			"{{MARKERS}}", d.concatenate(check.markers),
-			"{{PROGRAM}}", d.path(r.Program),
-			"{{BASH_ENV}}", d.quote(r.BashEnv()),
-			"{{BASH_ENV_HERE}}", d.path(r.escapedBashEnv()),
-		}
-	}
+// A Script is a file of the route's folder.
+type Script struct{ Name, Text string }
+
+// POSIXScripts returns the scripts of sh, bash and zsh.
+func (r *Route) POSIXScripts() (scripts []Script) {
+	check := newCheck(r.Registry.Adapters())
 	read := `\. ` + r.file(EnvSh).POSIX() + " || :"
-	forPOSIX := strings.NewReplacer(append(common(posix()),
+	values := append(r.values(posix(), &check),
 		"{{CLUE_VARIABLES}}", check.clues.variablesWord("${", "-}"),
 		"{{CLUE_VALUES}}", check.clues.valuesCase("${", "-}"),
 		"{{NO_CLUE_FILES}}", check.clues.noFiles("[", "]"),
@@ -63,33 +50,51 @@ func (r *Route) Scripts() map[string]string {
 		"{{BARE_CLUE_VARIABLES}}", check.clues.variablesWord("$", ""),
 		"{{BARE_CLUE_VALUES}}", check.clues.valuesCase("$", ""),
 		"{{BASH_NO_CLUE_FILES}}", check.clues.noFiles("[[", "]]"),
+
 		"{{WRAPPERS}}", r.wrapperCases(),
 		"{{SAVE_TRAP}}", r.restoringCases(`_agentid_trap=$(trap -p DEBUG)`),
-		"{{ENV_SH}}", r.file(EnvSh).POSIX(),
-		"{{STAMP_SH}}", r.file(stampSh).POSIX(),
-		"{{CHECK_SH}}", r.file(checkSh).POSIX(),
-		"{{LATER_SH}}", r.file(laterSh).POSIX(),
 		"{{QUOTED_READ}}", shells.QuotePOSIX(read),
 		"{{QUOTED_LINE}}", shells.QuotePOSIX(shells.QuotePOSIX("\n"+read)),
 		"{{END_MARKER}}", shells.QuotePOSIX(endMarker()),
-	)...)
-
-	scripts := map[string]string{
-		EnvFish: strings.NewReplacer(common(fish())...).Replace(template(EnvFish)),
-		EnvPS1:  strings.NewReplacer(common(powerShell())...).Replace(template(EnvPS1)),
+	)
+	names := []string{EnvSh, bashEnvSh, "own.sh", "stamp.sh", "check.sh", "later.sh"}
+	for _, name := range names {
+		values = append(values, "{{"+name+"}}", r.file(name).POSIX())
 	}
-	for _, name := range POSIXScripts() {
-		scripts[name] = forPOSIX.Replace(template(name))
+	for _, name := range names {
+		scripts = append(scripts, Script{name, fill(name, values)})
 	}
 	return scripts
 }
 
-// POSIXScripts names the scripts that sh, bash and zsh need.
-func POSIXScripts() []string { return []string{EnvSh, BashEnvSh, stampSh, checkSh, ownSh, laterSh} }
+// FishScript returns the script of fish, which belongs in its conf.d.
+func (r *Route) FishScript() string {
+	check := newCheck(r.Registry.Adapters())
+	return fill("env.fish", r.values(fish(), &check))
+}
 
-func template(name string) string {
-	text, _ := templates.ReadFile(path.Join("scripts", name)) // each name is embedded
-	return string(text)
+// PowerShellScript returns the text of [EnvPS1].
+func (r *Route) PowerShellScript() string {
+	check := newCheck(r.Registry.Adapters())
+	return fill(EnvPS1, r.values(powerShell(), &check))
+}
+
+// values returns the placeholders that every dialect has, each before its text.
+func (r *Route) values(d *dialect, c *check) []string {
+	return []string{
+		"{{CHECK}}", d.spell(c.rules),
+		"{{NAMES}}", d.names(c.names),
+		"{{MARKERS}}", d.concatenate(c.markers),
+		"{{PROGRAM}}", d.path(r.Program),
+		"{{BASH_ENV}}", d.quote(r.BashEnv()),
+		"{{BASH_ENV_HERE}}", d.path(r.escapedBashEnv()),
+	}
+}
+
+// fill returns a script with its placeholders replaced, in one pass.
+func fill(name string, values []string) string {
+	text, _ := templates.ReadFile("scripts/" + name) // each name is embedded
+	return strings.NewReplacer(values...).Replace(string(text))
 }
 
 func (r *Route) file(name string) portable.Path { return r.Dir + portable.Path("/"+name) }
@@ -105,7 +110,7 @@ func (r *Route) BashEnv() string {
 }
 
 func (r *Route) escapedBashEnv() portable.Path {
-	return portable.Path(shells.EscapeDoubleQuoted(string(r.file(BashEnvSh))))
+	return portable.Path(shells.EscapeDoubleQuoted(string(r.file(bashEnvSh))))
 }
 
 // Loaded reports whether a value of BASH_ENV leads to this route, in any of the

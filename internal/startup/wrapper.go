@@ -19,7 +19,7 @@ type Wrapper struct {
 	// shell reads instead.
 	Script string
 
-	// Variable, if the kind is Restoring, holds the code that the wrapper evaluates.
+	// Variable is the one that a Restoring or Including wrapper reads.
 	Variable string
 }
 
@@ -33,8 +33,12 @@ const (
 	Unstamped Kind = "unstamped"
 	// SelfStamping code evaluates "agentid env" itself.
 	SelfStamping Kind = "self-stamping"
-	// Restoring code evaluates the last command's exports, and is stamped after that.
+	// Restoring code puts the last command's exports in a variable and evaluates
+	// it. It is stamped after that.
 	Restoring Kind = "restoring"
+	// Including code reads the file that a variable names, just before the command.
+	// It is stamped from there.
+	Including Kind = "including"
 	// Fresh code is a new command, even if the markers are those of the last stamp.
 	Fresh Kind = "fresh"
 )
@@ -51,10 +55,14 @@ func (w *Wrapper) glob() string {
 }
 
 // wrapperCases returns the arms of a case statement, each of which sets $1 to the
-// kind and $2 to its detail.
+// kind and $2 to its detail. Fresh ones go last, since forks share their words.
 func (r *Route) wrapperCases() string {
-	var b strings.Builder
+	var first, last strings.Builder
 	for _, w := range r.Wrappers {
+		b := &first
+		if w.Kind == Fresh {
+			b = &last
+		}
 		detail := ""
 		switch {
 		case w.Script != "":
@@ -64,7 +72,7 @@ func (r *Route) wrapperCases() string {
 		}
 		b.WriteString("    " + w.glob() + ") set -- " + string(w.Kind) + detail + " ;;\n")
 	}
-	return b.String()
+	return first.String() + last.String()
 }
 
 // restoringCases returns an arm that runs a command for each restoring wrapper.

@@ -15,6 +15,7 @@ var wrappers = []Wrapper{
 	{Pattern: ": '[scripted]'; *", Kind: Unstamped, Script: "instead.sh"},
 	{Pattern: ": self * done; *", Kind: SelfStamping},
 	{Pattern: ": fresh; *", Kind: Fresh},
+	{Pattern: ": fresh; : including; *", Kind: Including, Variable: "INCLUDED"},
 	{Pattern: "snap=$(command cat <&3)*", Kind: Restoring, Variable: "snap"},
 }
 
@@ -31,6 +32,7 @@ func TestWrappers(t *testing.T) {
 			{"\n: 'snapshot'\n. ~/.bashrc; report", "live me", 0},
 			{": '[scripted]'; report", "instead\n- -", 0},
 			{": self x done; bash -c report", "- -", 0},
+			{`: fresh; : including; export TOKEN=live; . "$INCLUDED" && report; printenv INCLUDED || :`, layered, 1},
 			// A pattern counts only at the start, and only "*" is special in it.
 			{"true\n: 'snapshot'\nreport", layered, 1},
 			{": 's'; report", layered, 1},

@@ -7,7 +7,7 @@ esac
 # BASH_ENV points here. Most of a person's scripts have left by now, and have paid
 # for each character above. The first line of code keeps the rest out of a trace.
 _agentid_status=${_agentid_status-0} _agentid_last=${_agentid_last-$_}
-[[ ${_agentid_next+person} ]] || _agentid_next={{STAMP_SH}}
+[[ ${_agentid_next+person} ]] || _agentid_next={{stamp.sh}}
 shopt -q login_shell || _agentid_plain=1
 if [[ $AGENTID_BASH_ENV$AGENTID_CODEX_BASH_ENV && -r ${BASH_SOURCE%/*}/own.sh ]]; then . "${BASH_SOURCE%/*}"/own.sh; fi
 

@@ -19,4 +19,4 @@
     case {{CLUE_VALUES}}) ;; *) {{NO_CLUE_FILES}} && return 0 ;; esac
   esac
 } 2>/dev/null
-if [ -r {{STAMP_SH}} ]; then \. {{STAMP_SH}}; fi
+if [ -r {{stamp.sh}} ]; then \. {{stamp.sh}}; fi

@@ -34,8 +34,8 @@ if [[ -e $_agentid_own ]]; then
   . "$_agentid_own" && { :; } 2>/dev/null
   { _agentid_status=$? _agentid_flags=${-//[!uvx]}; set +uvx; } 2>/dev/null
 
-  _agentid_next={{STAMP_SH}}
-  [[ ${#BASH_SOURCE[@]} != 2 ]] || _agentid_next={{ENV_SH}}
+  _agentid_next={{stamp.sh}}
+  [[ ${#BASH_SOURCE[@]} != 2 ]] || _agentid_next={{env.sh}}
   # later.sh cannot see a DEBUG trap that the file has set.
   case $BASH_EXECUTION_STRING in {{SAVE_TRAP}}esac
 fi

@@ -48,13 +48,14 @@ _agentid_main() {
   esac
 
   for _agentid_word in 2 1 0; do [ ! -t "$_agentid_word" ] || _agentid_terminal=$_agentid_word; done
-  \. {{CHECK_SH}} || return
+  \. {{check.sh}} || return
   case $1 in
     unstamped) [ ! -r "$2" ] || \. "$2"; return ;;
-    restoring) \. {{LATER_SH}} "$2" && return ;;
+    including) set -- "$2" {{env.sh}}; eval "[ -z \"\$$1\" ] && $1=\$2" && return ;;
+    restoring) \. {{later.sh}} "$2" && return ;;
   esac
   _agentid_stamp
-  [ -z "$ZSH_VERSION" ] || [ -z "$_agentid_starting" ] || \. {{LATER_SH}} ''
+  [ -z "$ZSH_VERSION" ] || [ -z "$_agentid_starting" ] || \. {{later.sh}} ''
 }
 
 _agentid_main || :
