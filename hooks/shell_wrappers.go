@@ -15,6 +15,7 @@ var wrappers = []startup.Wrapper{
 	// Codex takes a snapshot of a shell. One shell restores it, and starts another for the command.
 	{Kind: startup.Unstamped, Pattern: `if [ -z "$*BASH_ENV*` + "\necho '# Snapshot file'\n*"},
 	{Kind: startup.Unstamped, Pattern: `if [[ -n "$*ZDOTDIR*` + "\nprint '# Snapshot file'\n*"},
+	{Kind: startup.Unstamped, Pattern: `set -e; . "*/shell_snapshots/*"`},
 	{Kind: startup.Unstamped, Pattern: "__CODEX_SNAPSHOT_*\nexec '*"},
 	{Kind: startup.Unstamped, Pattern: "if case '' in '') ;; esac *'CODEX_SNAPSHOT_SOURCE'*'# Snapshot file'\n*", Script: "codex-snapshot.sh"},
 

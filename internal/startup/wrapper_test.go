@@ -13,7 +13,7 @@ import (
 var wrappers = []Wrapper{
 	{Pattern: "\n: 'snapshot'\n*", Kind: Unstamped},
 	{Pattern: ": '[scripted]'; *", Kind: Unstamped, Script: "instead.sh"},
-	{Pattern: ": self * done; *", Kind: SelfStamping},
+	{Pattern: ": self* done; *", Kind: SelfStamping},
 	{Pattern: ": fresh; *", Kind: Fresh},
 	{Pattern: ": fresh; : including; *", Kind: Including, Variable: "INCLUDED"},
 	{Pattern: "snap=$(command cat <&3)*", Kind: Restoring, Variable: "snap"},
@@ -42,7 +42,8 @@ func TestWrappers(t *testing.T) {
 			h.expect(c.want, bashEnv, agent, shell, "-c", c.code)
 			h.expectRuns(c.runs)
 		}
-		h.expect(layered, bashEnv, agent, shell, "-c", ": self x done; . ~/.bashrc; report")
+		h.expect("- -", bashEnv, agent, shell, "-lc", ": self x done; bin/report")
+		h.expect(layered, bashEnv, agent, shell, "-c", ": self\n done; eval '. ~/.bashrc; report'")
 		h.expect("- -", bashEnv, shell, "-c", ": '[scripted]'; report")
 	})
 }

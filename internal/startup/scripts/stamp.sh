@@ -31,8 +31,9 @@ _agentid_stamp() {
 
 _agentid_main() {
   [ -z "$ZSH_VERSION" ] || { emulate -L zsh; unsetopt local_traps aliases; }
-  _agentid_starting=$_agentid_plain _agentid_terminal=
-  case $ZSH_EVAL_CONTEXT in file*) _agentid_starting=1 ;; esac
+  # Is the shell starting, or has its command sourced a start-up file?
+  _agentid_starting= _agentid_terminal=
+  case $ZSH_EVAL_CONTEXT${BASH_VERSION:+${BASH_LINENO[${#BASH_LINENO[@]}-1]}} in file* | 0) _agentid_starting=1 ;; esac
   _agentid_look
 
   # Some harnesses wrap a command in code of their own.
