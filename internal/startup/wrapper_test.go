@@ -43,7 +43,7 @@ func TestWrappers(t *testing.T) {
 			h.expectRuns(c.runs)
 		}
 		h.expect("- -", bashEnv, agent, shell, "-lc", ": self x done; bin/report")
-		h.expect(layered, bashEnv, agent, shell, "-c", ": self\n done; eval '. ~/.bashrc; report'")
+		h.expect(layered, bashEnv, agent, shell, "-c", ": self\n: done; eval '. ~/.bashrc; report'")
 		h.expect("- -", bashEnv, shell, "-c", ": '[scripted]'; report")
 	})
 }
