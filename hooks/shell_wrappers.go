@@ -2,7 +2,7 @@ package hooks
 
 import "github.com/agentid/agentid/internal/startup"
 
-const codeBuddyCode = `. '*/shell-snapshots/*' && * || . "${CODEBUDDY_BROKERED_SHELL_ENV}" && *`
+const brokeredCode = `. '*/shell-snapshots/*' && * || . "${CODEBUDDY_BROKERED_SHELL_ENV}" && *`
 
 // wrappers are the harnesses' own code around a command.
 var wrappers = []startup.Wrapper{
@@ -23,8 +23,8 @@ var wrappers = []startup.Wrapper{
 	{Kind: startup.Fresh, Pattern: "shopt -u promptvars *"},
 
 	// CodeBuddy restores PATH from a snapshot. Its code for bash starts as Gemini CLI's does.
-	{Kind: startup.Including, Pattern: "shopt -u promptvars *; " + codeBuddyCode, Variable: "CODEBUDDY_BROKERED_SHELL_ENV"},
-	{Kind: startup.Including, Pattern: codeBuddyCode, Variable: "CODEBUDDY_BROKERED_SHELL_ENV"},
+	{Kind: startup.Including, Pattern: "shopt -u promptvars *; " + brokeredCode, Variable: "CODEBUDDY_BROKERED_SHELL_ENV"},
+	{Kind: startup.Including, Pattern: brokeredCode, Variable: "CODEBUDDY_BROKERED_SHELL_ENV"},
 
 	// Cursor evaluates the last command's exports, after the start-up files.
 	{Kind: startup.Restoring, Pattern: "snap=$(command cat *", Variable: "snap"},
