@@ -49,7 +49,7 @@ func TestExpansion(t *testing.T) {
 	}
 }
 
-func TestBrokenLayerIsSkippedWhole(t *testing.T) {
+func TestBrokenLayerSetsNothing(t *testing.T) {
 	bomb := vars{"A0": "SECRETSECRET"}
 	for _, n := range "12345678" {
 		bomb["A"+string(n)] = strings.Repeat("${A"+string(n-1)+"}", 10)
@@ -72,7 +72,7 @@ func TestBrokenLayerIsSkippedWhole(t *testing.T) {
 		if len(errs) != 1 || !strings.Contains(errs[0].Error(), want) || strings.Contains(errs[0].Error(), "SECRET") {
 			t.Errorf("want %q, got %v", want, errs)
 		}
-		if env["GOOD"] != "" || env["KEEP"] == "" || env[envvar.Harness] != "codex" {
+		if env["GOOD"] != "" || env["KEEP"] != "" || env[envvar.Harness] != "codex" {
 			t.Errorf("%s: got %v", want, env)
 		}
 	}

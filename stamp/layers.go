@@ -5,12 +5,17 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/layer"
 	"github.com/agentid/agentid/internal/project"
 )
+
+// maxOwned keeps AGENTID_STAMP, which has a mark for each variable that agentid
+// set, within the size of a value.
+const maxOwned = 12100
 
 // A LayerState is what became of one layer. It holds no value.
 type LayerState struct {
@@ -19,45 +24,97 @@ type LayerState struct {
 
 	// Broken is set if that is a fault, rather than a want of approval.
 	Broken bool
-}
 
-// addLayers applies the layers for the harness that is driving.
-func (d *draft) addLayers(layers []layer.Found, req *Request, id *Identity) []LayerState { //nolint:unused // until resolve calls it
-	return d.applyLayers(layers, id.Harness, req.Force)
+	// Missed is set if it did not apply although it is the user's own, or was
+	// once approved. It then sets nothing, and hides what it last unset or overrode.
+	Missed bool
+
+	Sets   []string // the variables that it set
+	Pinned []string // those that it would have set, but for a pin
+	Hides  []string // those that it unset, by name or by a pattern
+
+	// Patterns are those that it unset by, and Keeps their exceptions.
+	Patterns, Keeps []string
+
+	// Harnesses are those that it has a table for.
+	Harnesses []string
 }
 
 // LayerNotices returns a line for each layer that does not apply, which says why
 // and what to do. It holds no value, so it may be shown to a model.
 func (r *Result) LayerNotices() (lines []string) {
 	for _, l := range r.Layers {
-		if l.Err != nil {
-			lines = append(lines, strings.TrimSuffix(l.Err.Error()+"; "+fault.Hint(l.Err), "; "))
+		if l.Err == nil {
+			continue
 		}
+		line := "a layer does not apply: " + l.Err.Error() + "."
+		if l.Missed {
+			line += " It sets nothing, and what it hid stays hidden."
+		}
+		if hint := fault.Hint(l.Err); hint != "" {
+			line += " To fix it: " + hint
+		}
+		// The name of a cloned folder may have a line break in it.
+		lines = append(lines, strings.Join(strings.FieldsFunc(line, unicode.IsControl), " "))
 	}
 	return lines
 }
 
-// applyLayers applies each layer whole, or not at all.
-func (d *draft) applyLayers(layers []layer.Found, harness string, force bool) (states []LayerState) {
+// addLayers applies each layer whole. In place of one that cannot apply, it hides
+// what that layer would have.
+func (d *draft) addLayers(layers []layer.Found, req *Request, id *Identity) (states []LayerState) {
 	for _, l := range layers {
-		err := l.Err
+		t, err := &layerTarget{draft: *d, req: req, id: id}, l.Err
 		if err == nil {
-			trial := layerTarget{*d, force}
-			trial.env, trial.ours = d.env.clone(), maps.Clone(d.ours)
-			err = l.Apply(&trial, harness)
-			if err == nil {
-				*d = trial.draft
-			}
+			err = t.apply(&l.Layer)
 		}
-		states = append(states, LayerState{File: l.File, Err: err, Broken: err != nil && !errors.Is(err, project.ErrUntrusted)})
+		if err == nil {
+			// A sandboxed command cannot write, so hooks and "trust" do this too.
+			_ = l.Remember(req.Env.Lookup)
+		} else {
+			failed := LayerState{Err: err, Broken: !errors.Is(err, project.ErrUntrusted), Missed: !l.NeverApproved}
+			t = &layerTarget{draft: *d, req: req, id: id, state: failed}
+			l.FailClosed(t, id.Harness, req.Registry)
+		}
+		t.state.File, t.state.Harnesses = l.File, slices.Sorted(maps.Keys(l.Harness))
+		states = append(states, t.finish())
+		*d = t.draft
 	}
 	return states
 }
 
-// A layerTarget is a draft as a layer sees it.
+// A layerTarget is a draft as a layer sees it. It notes what the layer does.
 type layerTarget struct {
 	draft
-	force bool
+	req   *Request
+	id    *Identity
+	state LayerState
+}
+
+// apply works on a copy of the draft, which the caller can discard.
+func (t *layerTarget) apply(l *layer.Layer) error {
+	t.env, t.ours = t.env.clone(), maps.Clone(t.ours)
+	if err := l.Apply(t, t.id.Harness); err != nil {
+		return err
+	}
+	if len(t.ours) > maxOwned {
+		return fault.At(l.File, 0, "the layers together set more than the limit of 12,000 variables")
+	}
+	return nil
+}
+
+// finish returns the state, with each name once and in order.
+func (t *layerTarget) finish() LayerState {
+	s := &t.state
+	s.Sets = slices.DeleteFunc(s.Sets, func(name string) bool {
+		_, isSet := t.env.Lookup(name)
+		return !isSet
+	})
+	for _, names := range []*[]string{&s.Sets, &s.Pinned, &s.Hides, &s.Patterns, &s.Keeps} {
+		slices.Sort(*names)
+		*names = slices.Compact(*names)
+	}
+	return *s
 }
 
 func (t *layerTarget) Lookup(name string) (string, bool) {
@@ -73,13 +130,34 @@ func (t *layerTarget) Set(name, value string, overwrite bool) {
 	key := t.keepSpelling(name)
 	switch {
 	case slices.Contains(identityVars[:], key):
-		t.setIdentity(key, value, overwrite || t.force)
+		t.setIdentity(key, value, overwrite || t.req.Force)
 	case !t.pinned(key) || t.env[key] != value:
-		t.set(key, value, overwrite || t.force)
+		t.set(key, value, overwrite || t.req.Force)
+	}
+	if t.env[key] == value {
+		t.state.Sets = append(t.state.Sets, name)
+	} else {
+		t.state.Pinned = append(t.state.Pinned, name)
 	}
 }
 
-func (t *layerTarget) Unset(name string) { t.unset(t.keepSpelling(name)) }
+func (t *layerTarget) Unset(name string) {
+	// In a broken file, a word that names no variable may be a value.
+	if _, isSet := t.env.Lookup(name); isSet || t.state.Err == nil {
+		t.state.Hides = append(t.state.Hides, name)
+	}
+	t.unset(t.keepSpelling(name))
+}
+
+func (t *layerTarget) UnsetMatching(p *layer.Patterns) {
+	t.state.Patterns, t.state.Keeps = append(t.state.Patterns, p.Unset...), append(t.state.Keeps, p.Keep...)
+	ofHarnesses := harnessVars(t.req.Registry, &t.id.Detection)
+	for name := range t.env {
+		if p.Match(name) && !isEssential(name) && !ofHarnesses[name] {
+			t.Unset(name)
+		}
+	}
+}
 
 // keepSpelling returns the key of a layer's name, and notes how the layer spells
 // it: Windows does not mind letter case, but Git Bash and Terraform do.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -16,7 +17,7 @@ func (a *app) trustCommand() *cli.Command {
 		Name:      "trust",
 		Usage:     "approve a project's layers",
 		UsageText: "agentid trust [--revoke] [DIR]",
-		Description: about("Shows the files and approves them as they are; a changed file needs approval again.\nThis is a person's step, and is refused while an agent is driving.",
+		Description: about("Shows the files from the repository's root down, and approves them as they are, in\nall its worktrees. A changed file needs approval again.\nThis is a person's step, and is refused while an agent is driving.",
 			"agentid trust",
 			"agentid trust --revoke ~/src/project"),
 		Flags:  []cli.Flag{boolFlag("revoke", "take the approvals back")},
@@ -36,16 +37,17 @@ func (a *app) trust(c *cli.Context) error {
 			return err
 		}
 	}
-	if place.Nearest() == "" {
+	nearest := trust.Nearest(place)
+	if nearest == "" {
 		return fault.At(place.Dir, 0, "no project with a .agents folder here or above").Try("your own ~/.agents needs no approval")
 	}
 	if c.Bool("revoke") {
 		paths, err := trust.Revoke(place)
 		for _, path := range paths {
-			a.printf("revoked %s\n", path)
+			a.printf("revoked %s\n", printable(path))
 		}
 		if len(paths) == 0 && err == nil {
-			a.printf("nothing was trusted in %s\n", place.Nearest())
+			a.printf("nothing was trusted in %s\n", printable(nearest))
 		}
 		return err
 	}
@@ -55,18 +57,32 @@ func (a *app) trust(c *cli.Context) error {
 		return fault.New("only a person may approve files, and %s is driving", cmp.Or(id.Harness, "an agent")).
 			Try("ask the user to run it in a terminal of their own")
 	}
+	before := trust.Approved(place)
 	files, err := trust.Approve(place, a.registry())
 	if len(files) == 0 && err == nil {
-		a.printf("nothing needs approval in %s\n", place.Nearest())
+		a.printf("nothing needs approval in %s\n", printable(nearest))
 	}
-	for _, r := range files {
-		a.printf("trusted %s\n", printable(r.Path))
-		if r.Link != "" {
-			r.Text = "a link to " + r.Link
-		}
-		for line := range strings.Lines(r.Text) {
-			a.printf("%s\n", strings.TrimRight("    "+printable(line), " \n"))
+	for _, f := range files {
+		a.printApproved(&f)
+	}
+	after := trust.Approved(place)
+	for _, path := range before {
+		if !slices.Contains(after, path) {
+			a.printf("%s no longer applies here, since this repository has a layer of its own\n", printable(path))
 		}
 	}
 	return err
+}
+
+func (a *app) printApproved(f *trust.File) {
+	a.printf("trusted %s\n", printable(f.Path))
+	if f.Link != "" {
+		a.printf("    a link to %s\n", printable(f.Link))
+	}
+	for line := range strings.Lines(f.Text) {
+		a.printf("%s\n", strings.TrimRight("    "+printable(line), " \n"))
+	}
+	for _, d := range f.Dotenvs {
+		a.printf("trusted %s\n    sets %s\n", printable(d.Path), cmp.Or(strings.Join(d.Names, ", "), "nothing"))
+	}
 }

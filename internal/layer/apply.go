@@ -14,6 +14,8 @@ import (
 	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/paths"
+	"github.com/agentid/agentid/internal/project"
+	"github.com/agentid/agentid/internal/tomlfile"
 	"github.com/agentid/agentid/shells"
 )
 
@@ -24,12 +26,18 @@ type Layer struct {
 
 	Table                    // for every agent
 	Harness map[string]Table // then for the harness with this ID
+
+	approval *project.Approval // which its dotenv files need, if it is a project's
+	source   *tomlfile.File    // for the lines of errors
+	written  map[string]string // the name that the file uses for each harness's ID
 }
 
 // A Table is a set of changes, made in the order of its fields. In a value or a
 // folder, ${NAME} and ${NAME:-default} expand, and $$ is a dollar.
 type Table struct {
-	Unset    []string
+	Unset    []string          // names, and patterns in which * matches any text
+	Keep     []string          // exceptions to those patterns
+	Dotenv   []string          // files that are read like Env
 	Env      map[string]string // set, unless pinned
 	Override map[string]string // set, even if pinned
 	Path     []string          // put first on PATH, once
@@ -53,6 +61,10 @@ type Environment interface {
 	Set(name, value string, overwrite bool)
 
 	Unset(name string)
+
+	// UnsetMatching unsets the variables that match, less those that a command
+	// cannot work without.
+	UnsetMatching(*Patterns)
 }
 
 // scratch is an Environment with no pins.
@@ -61,12 +73,42 @@ type scratch map[string]string
 func (s scratch) Lookup(name string) (string, bool) { return s[name], s[name] != "" }
 func (s scratch) Set(name, value string, _ bool)    { s[name] = value }
 func (s scratch) Unset(name string)                 { delete(s, name) }
+func (s scratch) UnsetMatching(*Patterns)           {}
 
-// check returns a *keyError for any fault that does not depend on the environment.
+// tables returns "" for the table of every agent, and then each harness that has one.
+func (l *Layer) tables() []string {
+	return append([]string{""}, slices.Sorted(maps.Keys(l.Harness))...)
+}
+
+func (l *Layer) table(harness string) Table {
+	if harness == "" {
+		return l.Table
+	}
+	return l.Harness[harness]
+}
+
+// keyOf returns the keys that lead to a table.
+func keyOf(harness string) []string {
+	if harness == "" {
+		return nil
+	}
+	return []string{"harness", harness}
+}
+
+// check returns an error for any fault that depends neither on the environment
+// nor on another file.
 func (l *Layer) check() error {
-	for _, harness := range append([]string{""}, slices.Sorted(maps.Keys(l.Harness))...) {
-		if err := l.applyTable(scratch{}, harness); err != nil && !errors.Is(err, paths.ErrNoHome) {
-			return err
+	for _, harness := range l.tables() {
+		t := l.table(harness)
+		e := expander{lookup: scratch{}.Lookup, prefix: keyOf(harness)}
+		for _, entry := range t.Dotenv {
+			if _, err := e.expand(entry); err != nil {
+				return l.located(e.fail(err, "dotenv"))
+			}
+		}
+		t.Dotenv = nil
+		if err := l.applyTable(scratch{}, &t, harness); err != nil && !errors.Is(err, paths.ErrNoHome) {
+			return l.located(err)
 		}
 	}
 	return nil
@@ -78,28 +120,47 @@ func (l *Layer) Apply(env Environment, harness string) error {
 	if l.Project != "" {
 		env.Set(envvar.ProjectRoot, l.Project, false)
 	}
-	err := l.applyTable(env, "")
-	if err == nil && harness != "" {
-		err = l.applyTable(env, harness)
+	err := l.applyTable(env, &l.Table, "")
+	if own, ok := l.Harness[harness]; ok && err == nil {
+		err = l.applyTable(env, &own, harness)
 	}
 	if err != nil {
-		return &fault.Error{Path: l.File, Err: err, Hint: fault.Hint(err)}
+		return l.located(err)
 	}
 	return nil
 }
 
-// applyTable applies a layer's table for one harness, or with "" for all.
-func (l *Layer) applyTable(env Environment, harness string) error {
-	t, prefix := l.Table, []string(nil)
-	if harness != "" {
-		t, prefix = l.Harness[harness], []string{"harness", harness}
+// located adds the layer's file to an error, and the line of a *keyError.
+func (l *Layer) located(err error) error {
+	located := &fault.Error{Path: l.File, Err: err, Hint: fault.Hint(err)}
+	var bad *keyError
+	if errors.As(err, &bad) && l.source != nil {
+		if bad.Key[0] == "harness" {
+			bad.Key[1] = l.written[bad.Key[1]]
+		}
+		located.Line = l.source.Position(bad.Key).Line
 	}
-	e := expander{env: env, lookup: env.Lookup, prefix: prefix, definitions: make(map[string]*definition, len(t.Env)+len(t.Override))}
-	for _, name := range t.Unset {
-		if err := checkName(name, false); err != nil {
+	return located
+}
+
+// applyTable applies a layer's table for one harness, or with "" for all.
+func (l *Layer) applyTable(env Environment, t *Table, harness string) error {
+	e := expander{env: env, lookup: env.Lookup, prefix: keyOf(harness), definitions: make(map[string]*definition, len(t.Env)+len(t.Override))}
+	for _, entry := range t.Unset {
+		if err := checkUnset(entry); err != nil {
 			return e.fail(err, "unset")
 		}
-		env.Unset(name)
+	}
+	for _, entry := range t.Keep {
+		if err := checkPattern(entry); err != nil {
+			return e.fail(err, "keep")
+		}
+	}
+	hide(env, t.Unset, t.Keep)
+	for _, entry := range t.Dotenv {
+		if err := l.loadDotenv(&e, entry); err != nil {
+			return e.fail(err, "dotenv")
+		}
 	}
 	if err := cmp.Or(e.define("env", t.Env), e.define("override", t.Override)); err != nil {
 		return err
@@ -117,8 +178,8 @@ func (l *Layer) applyTable(env Environment, harness string) error {
 
 func checkName(name string, overrides bool) error {
 	switch err := shells.CheckName(name); {
-	case strings.Contains(name, "*"):
-		return fault.New("bad variable name: there are no wildcards").Try("name each variable")
+	case isPattern(name):
+		return fault.New("bad variable name: only unset and keep take patterns").Try("name each variable")
 	case err != nil:
 		return fault.New("bad variable name: %v", err).Try("use a name such as MY_SETTING")
 	case envvar.Key(name) == envvar.Stamp || envvar.Key(name) == envvar.Shell:
@@ -135,25 +196,17 @@ func checkName(name string, overrides bool) error {
 func (e *expander) prepend(entries []string, base string) error {
 	var dirs []string
 	for _, entry := range entries {
-		dir, err := e.expand(entry)
+		dir, err := e.expandPath(entry, base)
 		if err != nil {
 			return err
 		}
-		switch first, _, _ := strings.Cut(dir, "/"); {
-		case dir == "":
+		if dir == "" {
 			continue
-		case first == "~":
-			dir, err = paths.Expand(e.env.Lookup, dir)
-			if err != nil {
-				return err
-			}
-		case !filepath.IsAbs(dir):
-			dir = filepath.Join(base, dir)
 		}
 		if strings.ContainsRune(dir, filepath.ListSeparator) {
-			return fault.New("a folder on PATH cannot have %q in its name", filepath.ListSeparator).Try("give each folder as an item of its own")
+			return fault.New("a folder on PATH cannot have %q in its name", filepath.ListSeparator).Try("give each folder as an item of its own, and use no variable that holds a list")
 		}
-		dirs = append(dirs, filepath.Clean(dir))
+		dirs = append(dirs, dir)
 	}
 	if len(dirs) == 0 && e.definitions[envvar.Path] == nil {
 		return nil

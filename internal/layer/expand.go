@@ -1,14 +1,15 @@
 package layer
 
 import (
-	"cmp"
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/paths"
 	"github.com/agentid/agentid/shells"
 )
 
@@ -26,6 +27,9 @@ type expander struct {
 	definitions map[string]*definition
 	open        []string // the variables being expanded, outermost first
 	size        int
+
+	allowBare bool // $NAME is a reference too, as in a dotenv file
+	lacking   bool // the text being expanded uses a variable that is unset or empty
 }
 
 type definition struct {
@@ -87,6 +91,22 @@ func (e *expander) expand(text string) (string, error) {
 	return value, nil
 }
 
+// expandPath returns the clean path that an entry names, starting from base. It
+// returns "" if the entry uses a variable that is not set: "${VENV}/bin" is not /bin.
+func (e *expander) expandPath(entry, base string) (string, error) {
+	e.lacking = false
+	path, err := e.expand(entry)
+	switch first, _, _ := strings.Cut(path, "/"); {
+	case err != nil || e.lacking || path == "":
+		return "", err
+	case first == "~":
+		return paths.Expand(e.lookup, path)
+	case filepath.IsAbs(path):
+		return filepath.Clean(path), nil
+	}
+	return filepath.Join(base, path), nil
+}
+
 // expandTo expands text to its end or, inside a default, to the closing brace.
 func (e *expander) expandTo(text string, depth int) (value, rest string, err error) {
 	stops := "$"
@@ -123,6 +143,8 @@ func (e *expander) expandTo(text string, depth int) (value, rest string, err err
 // dollar expands what follows a dollar sign.
 func (e *expander) dollar(text string, depth int) (value, rest string, err error) {
 	switch {
+	case shells.NameLength(text) > 0 && e.allowBare:
+		return e.bare(text)
 	case shells.NameLength(text) > 0:
 		// Half of all readers would take "$HOME" for a variable, and half for text.
 		return "", "", fault.New("a name follows $ without braces").Try("write ${NAME} for a variable, or $$ for a dollar sign")
@@ -132,10 +154,10 @@ func (e *expander) dollar(text string, depth int) (value, rest string, err error
 	end := 1 + shells.NameLength(text[1:])
 	name, rest := envvar.Key(text[1:end]), text[end:]
 
-	var fallback string
+	fallback, lacking := "", e.lacking
 	switch {
 	case name != "" && strings.HasPrefix(rest, "}"):
-		rest = rest[1:]
+		rest, e.lacking = rest[1:], true
 	case name != "" && strings.HasPrefix(rest, ":-"):
 		fallback, rest, err = e.expandTo(rest[2:], depth+1)
 		if err != nil {
@@ -148,11 +170,29 @@ func (e *expander) dollar(text string, depth int) (value, rest string, err error
 		return "", "", err
 	}
 	value, _ = e.lookup(name)
-	return cmp.Or(value, fallback), rest, nil
+	if value == "" {
+		return fallback, rest, nil
+	}
+	e.lacking = lacking // what the default lacks does not count
+	return value, rest, nil
 }
 
+// bare expands a name without braces. Loaders disagree on those, and one that
+// names no variable is more likely a part of a password.
+func (e *expander) bare(text string) (value, rest string, err error) {
+	end := shells.NameLength(text)
+	value, ok := e.lookup(text[:end])
+	if !ok {
+		return "", "", fault.New("a name follows $ without braces, and no such variable is set").
+			Try("write ${NAME} for a variable, or put the value in single quotes")
+	}
+	return value, text[end:], nil
+}
+
+var errBadReference = errors.New("a ${...} is not well formed")
+
 func badReference() error {
-	return fault.New("a ${...} is not well formed").Try("write ${NAME} or ${NAME:-default}, or $$ for a dollar sign")
+	return fault.New("%w", errBadReference).Try("write ${NAME} or ${NAME:-default}, or $$ for a dollar sign")
 }
 
 // Expand returns text with its ${NAME} and ${NAME:-default} replaced, as a layer's value is.

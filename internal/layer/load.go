@@ -3,8 +3,8 @@ package layer
 import (
 	"errors"
 	"path/filepath"
-	"slices"
 
+	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/paths"
 	"github.com/agentid/agentid/internal/project"
 	"github.com/agentid/agentid/internal/textfile"
@@ -18,52 +18,91 @@ type Found struct {
 	// Err says why it cannot apply. It wraps project.ErrUntrusted for a layer
 	// that is only waiting for approval.
 	Err error
-}
 
-// Files returns the paths that a project's layers have.
-func Files(root string) []string {
-	return []string{filepath.Join(root, project.Name, "env.toml"), filepath.Join(root, project.Name, "env.local.toml")}
-}
+	// NeverApproved is set for a project's layer of which nothing may apply.
+	NeverApproved bool
 
-// Root returns the nearest project that has a layer, or "". A package with a
-// .agents for its skills alone must not turn off its repository's layer.
-func Root(place project.Place) string {
-	for _, root := range place.Projects() {
-		if slices.ContainsFunc(Files(root), textfile.Exists) {
-			return root
-		}
-	}
-	return ""
+	data     []byte
+	approved []string // the paths whose approvals were tried for it
 }
 
 // Load returns the user's layer and the project's, in the order they apply.
 func Load(place project.Place, harnesses *registry.Registry) (all []Found) {
-	add := func(path, root string) {
-		// One read serves both the check and the use, so nothing can slip between.
-		data, err := textfile.Read(path, textfile.MaxSource)
-		if textfile.Missing(err) {
-			return
-		}
-		if err == nil && root != "" {
-			err = place.CheckTrust(path, data)
-		}
-		found := Found{Err: err}
-		if err == nil {
-			found.Layer, found.Err = Parse(path, data, harnesses)
-		}
-		found.File, found.Project = path, root
+	user, err := place.User()
+	switch path := filepath.Join(user, SharedName); {
+	case errors.Is(err, paths.ErrNoHome):
+	case err != nil:
+		all = append(all, Found{Err: err})
+	case !absent(path):
+		found := Found{Layer: Layer{File: path}}
+		found.Err = found.loadUsers(harnesses)
 		all = append(all, found)
 	}
-	user, err := place.User()
-	if err == nil {
-		add(filepath.Join(user, "env.toml"), "")
-	} else if !errors.Is(err, paths.ErrNoHome) {
-		all = append(all, Found{Err: err})
-	}
-	if root := Root(place); root != "" {
-		for _, path := range Files(root) {
-			add(path, root)
-		}
+	for _, file := range Find(place) {
+		found := Found{Layer: Layer{File: file.Path, Project: file.Project}}
+		found.Err = found.loadProjects(&file, harnesses)
+		all = append(all, found)
 	}
 	return all
+}
+
+func (f *Found) loadUsers(harnesses *registry.Registry) (err error) {
+	f.data, err = Read(f.File)
+	if err != nil {
+		return err
+	}
+	return f.parse(harnesses)
+}
+
+func (f *Found) loadProjects(file *ProjectFile, harnesses *registry.Registry) (err error) {
+	if file.Approval.Path == "" {
+		f.NeverApproved = true
+		return project.NeverApproved(f.File)
+	}
+	// One read serves both the check and the use, so nothing can slip between.
+	f.data, err = Read(f.File)
+	approval, covered := f.findApproval(file)
+	switch {
+	case err != nil:
+		return err
+	case !covered:
+		return project.Changed(f.File)
+	}
+	err = f.parse(harnesses)
+	f.approval = &approval
+	return err
+}
+
+// findApproval returns the approval that covers the layer's content.
+func (f *Found) findApproval(file *ProjectFile) (project.Approval, bool) {
+	if file.Approval.Covers(f.data) {
+		f.approved = []string{file.Approval.Path}
+		return file.Approval, true
+	}
+	for approval := range file.checkout.Approvals(file.inCheckout()) {
+		f.approved = append(f.approved, approval.Path)
+		if approval.Covers(f.data) {
+			return approval, true
+		}
+	}
+	return project.Approval{}, false
+}
+
+func (f *Found) parse(harnesses *registry.Registry) error {
+	layer, err := Parse(f.File, f.data, harnesses)
+	if err != nil {
+		return err
+	}
+	layer.Project = f.Project
+	f.Layer = layer
+	return nil
+}
+
+// Read returns the bytes of a file that is not absent.
+func Read(path string) ([]byte, error) {
+	data, err := textfile.Read(path, textfile.MaxSource)
+	if textfile.Missing(err) {
+		return nil, fault.At(path, 0, "a link on the way to it leads nowhere").Try("restore what it led to, or remove the link")
+	}
+	return data, err
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/suggest"
 	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/internal/tomlfile"
@@ -17,7 +16,7 @@ import (
 )
 
 const (
-	// maxVariables keeps AGENTID_STAMP, for three full layers, within a value's size.
+	// maxVariables bounds the time that one file can cost.
 	maxVariables = 4000
 
 	// maxDecimals bounds the numbers whose spelling is looked up, each of which
@@ -28,6 +27,8 @@ const (
 type layerTable struct {
 	Path     []string          `toml:"path"`
 	Unset    []string          `toml:"unset"`
+	Keep     []string          `toml:"keep"`
+	Dotenv   []string          `toml:"dotenv"`
 	Env      map[string]scalar `toml:"env"`
 	Override map[string]scalar `toml:"override"`
 }
@@ -77,38 +78,34 @@ func Parse(path string, data []byte, harnesses *registry.Registry) (layer Layer,
 		return layer, err
 	}
 
-	layer = Layer{File: path, Table: doc.table(f, nil), Harness: map[string]Table{}}
-	written := map[string]string{} // the name that the file uses for each ID
+	layer = Layer{File: path, Table: doc.table(f, nil), Harness: map[string]Table{}, source: f, written: map[string]string{}}
 	for _, name := range slices.Sorted(maps.Keys(doc.Harness)) {
 		key := []string{"harness", name}
 		a, err := harnesses.Find(name)
 		if err != nil {
 			return Layer{}, f.ErrorAt(key, "%v", err).Try("%s", suggest.Harness(name, harnesses))
 		}
-		if other := written[a.ID]; other != "" {
+		if other := layer.written[a.ID]; other != "" {
 			return Layer{}, f.ErrorAt(key, "%s and %s are the same harness", other, name).Try("keep one table for it")
 		}
-		layer.Harness[a.ID], written[a.ID] = doc.Harness[name].table(f, key), name
+		layer.Harness[a.ID], layer.written[a.ID] = doc.Harness[name].table(f, key), name
 	}
 
-	var bad *keyError
-	if errors.As(layer.check(), &bad) {
-		if bad.Key[0] == "harness" {
-			bad.Key[1] = written[bad.Key[1]]
-		}
-		return Layer{}, f.ErrorAt(bad.Key, "%v", bad).Try("%s", fault.Hint(bad))
+	if err := layer.check(); err != nil {
+		return Layer{}, err
 	}
 	return layer, nil
 }
 
 // checkLayerKeys refuses what the decoder would pass over in silence.
 func checkLayerKeys(f *tomlfile.File) error {
-	sections := []string{"path", "unset", "env", "override", "harness"}
+	sections := []string{"path", "unset", "keep", "dotenv", "env", "override", "harness"}
+	lists, ofHarness := sections[:4], sections[:6]
 	variables, decimals := 0, 0
 	for _, key := range f.Meta.Keys() {
 		rest, known := key, sections
 		if key[0] == "harness" {
-			rest, known = key[min(2, len(key)):], sections[:4]
+			rest, known = key[min(2, len(key)):], ofHarness
 		}
 		kind := f.Meta.Type(key...)
 		if len(rest) > 0 && !slices.Contains(known, rest[0]) {
@@ -123,7 +120,7 @@ func checkLayerKeys(f *tomlfile.File) error {
 			if kind != "Hash" {
 				return f.ErrorAt(key, "%s must be a table", key).Try("write [%s] on a line of its own", key)
 			}
-		case len(rest) == 2 && (rest[1] == "path" || rest[1] == "unset"):
+		case len(rest) == 2 && slices.Contains(lists, rest[1]) && (kind == "Array" || rest[1] == "path" || rest[1] == "unset"):
 			return f.ErrorAt(key, "%s is inside [%s]", rest[1], key[:len(key)-1]).Try("move it above that line, as a list")
 		case len(rest) == 2:
 			if kind == "Float" {
@@ -154,7 +151,7 @@ func (t layerTable) table(f *tomlfile.File, prefix toml.Key) Table {
 		}
 		return result
 	}
-	return Table{Path: t.Path, Unset: t.Unset, Env: texts("env", t.Env), Override: texts("override", t.Override)}
+	return Table{Path: t.Path, Unset: t.Unset, Keep: t.Keep, Dotenv: t.Dotenv, Env: texts("env", t.Env), Override: texts("override", t.Override)}
 }
 
 // numberAt returns the number at an offset. In an inline table the parser gives

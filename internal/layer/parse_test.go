@@ -33,7 +33,7 @@ override.G = 0.10
 		t.Errorf("got %+v", clean)
 	}
 	saved, err := Parse("f", []byte("\ufeff\r\n"+strings.ReplaceAll(text, "\n", "\r\n")), registry.Builtin())
-	if err != nil || !reflect.DeepEqual(saved, clean) {
+	if err != nil || !reflect.DeepEqual(saved.Table, clean.Table) || !reflect.DeepEqual(saved.Harness, clean.Harness) {
 		t.Errorf("as Windows saves it: %+v, %v", saved, err)
 	}
 }
@@ -61,6 +61,11 @@ func TestLayerErrors(t *testing.T) {
 		"[env]\nA\u00a0= 'SECRET'":                {"f:2: not valid TOML: an invisible character", "again"},
 		"```toml\n[env]\n```":                     {"f:1: not valid TOML: this is a Markdown code fence", "delete"},
 		"[env]\rA = 'SECRET'\r":                   {"f: its lines end in CR alone", "LF"},
+		"unset = ['A-*']":                         {"f:1: unset: bad pattern", "AWS_*"},
+		"keep = ['SECRET?']":                      {"f:1: keep: bad pattern", "AWS_*"},
+		"env.'A*' = 'SECRET'":                     {"f:1: env.A*: bad variable name: only unset and keep take patterns", ""},
+		"[env]\nkeep = ['SECRET']":                {"f:2: keep is inside [env]", "move it above"},
+		"\nharness.claude.dotenv = ['$SECRET']":   {"f:2: harness.claude.dotenv: a name follows $", "${NAME}"},
 		"path = 'SECRET'":                         {"f:1: path: the value has the wrong type", "a list"},
 		"env = 'SECRET'":                          {"f:1: env must be a table", "[env]"},
 		"unset = ['A=SECRET']":                    {"f:1: unset: bad variable name", ""},

@@ -4,6 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"iter"
+	"path/filepath"
+	"strings"
 
 	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/state"
@@ -13,59 +16,131 @@ import (
 // not approved as it is now.
 var ErrUntrusted = errors.New("not trusted")
 
-// An approval is a file named for the digest of a path. It holds a version, the
-// digest of the content and, for people, the path.
-func approvalKey(path string) string { return digest([]byte(path)) }
+// An Approval is what the user approved of one file.
+//
+// It is stored under the [Key] of the path. Its first line has a version, the
+// digest of the content and, for people, the path. Each further line has the
+// digest of an attachment.
+type Approval struct {
+	Path string
+	text string
+}
 
-func approval(path string, data []byte) string { return "1 " + digest(data) + " " + path + "\n" }
+// An Attachment is a file that an approved file names, and that is approved with it.
+type Attachment struct {
+	Name string // as the approved file writes it
+	Data []byte
+}
+
+// Covers reports whether this content of the file is the approved one.
+func (a Approval) Covers(data []byte) bool { return strings.HasPrefix(a.text, firstLine(a.Path, data)) }
+
+// CoversAttachment reports whether an attachment was approved with the file.
+func (a Approval) CoversAttachment(file Attachment) bool {
+	return strings.Contains(a.text, "\n"+file.line())
+}
+
+func firstLine(path string, data []byte) string { return "1 " + digest(data) + " " + path + "\n" }
+
+func (file Attachment) line() string {
+	return digest([]byte(file.Name)) + " " + digest(file.Data) + "\n"
+}
+
+// Key returns the name under which the state folder keeps something about a file.
+func Key(path string) string { return digest([]byte(path)) }
 
 func digest(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
 }
 
-func (p Place) storedApproval(path string) string {
-	dir, err := state.Find(p.Lookup)
-	if err != nil {
-		return ""
+// Approvals yields the approval of a file of the checkout, and then those of the
+// same place in the repository's other work trees.
+func (c *Checkout) Approvals(path string) iter.Seq[Approval] {
+	return func(yield func(Approval) bool) {
+		dir, err := state.Find(c.place.Lookup)
+		if err != nil {
+			return
+		}
+		for path := range c.everywhere(path) {
+			text := dir.Approvals().Get(Key(path))
+			if text != "" && !yield(Approval{path, text}) {
+				return
+			}
+		}
 	}
-	return dir.Approvals().Get(approvalKey(path))
 }
 
+func (p Place) approvals(path string) iter.Seq[Approval] {
+	return p.CheckoutOf(projectOf(path)).Approvals(path)
+}
+
+// projectOf returns the folder whose .agents holds a file.
+func projectOf(path string) string { return filepath.Dir(filepath.Dir(path)) }
+
 // WasApproved reports whether the user has approved any content of a file.
-func (p Place) WasApproved(path string) bool { return p.storedApproval(path) != "" }
+func (p Place) WasApproved(path string) bool {
+	for range p.approvals(path) {
+		return true
+	}
+	return false
+}
 
 // CheckTrust returns an error unless the user has approved this content of a file.
 func (p Place) CheckTrust(path string, data []byte) error {
-	switch p.storedApproval(path) {
-	case "":
-		return Untrusted(path, "skipped: %w")
-	case approval(path, data):
-		return nil
+	err := NeverApproved(path)
+	for approval := range p.approvals(path) {
+		if approval.Covers(data) {
+			return nil
+		}
+		err = Changed(path)
 	}
+	return err
+}
+
+// NeverApproved returns the error for a file that has no approval.
+func NeverApproved(path string) error { return Untrusted(path, "skipped: %w") }
+
+// Changed returns the error for a file whose approval is for another content.
+func Changed(path string) error {
 	return Untrusted(path, "skipped: changed since it was approved, so %w")
 }
 
 // Untrusted returns the error for a file that needs approval. The %w in format
 // stands for ErrUntrusted.
 func Untrusted(path, format string) error {
-	return fault.At(path, 0, format, ErrUntrusted).Try(`the user can review and approve it with "agentid trust" in their own terminal`)
+	return fault.At(path, 0, format, ErrUntrusted).
+		Try(`the user can review and approve it with "agentid trust" in their own terminal, in %s`, projectOf(path))
 }
 
-// Approve trusts a file with exactly this content.
-func (p Place) Approve(path string, data []byte) error {
+// Approve trusts a file with exactly this content and these attachments.
+func (p Place) Approve(path string, data []byte, attachments ...Attachment) error {
 	dir, err := state.Find(p.Lookup)
 	if err != nil {
 		return err
 	}
-	return dir.Approvals().Put(approvalKey(path), approval(path, data))
+	var text strings.Builder
+	text.WriteString(firstLine(path, data))
+	for _, file := range attachments {
+		text.WriteString(file.line())
+	}
+	return dir.Approvals().Put(Key(path), text.String())
 }
 
-// Revoke forgets a file's approval, and reports whether it had one.
-func (p Place) Revoke(path string) (bool, error) {
+// Revoke forgets every approval that covers a file, and all that is remembered
+// with it. It returns the paths that had one.
+func (p Place) Revoke(path string) (revoked []string, err error) {
 	dir, err := state.Find(p.Lookup)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	return dir.Approvals().Delete(approvalKey(path))
+	for path := range p.CheckoutOf(projectOf(path)).everywhere(path) {
+		had, errApproval := dir.Approvals().Delete(Key(path))
+		_, errHidden := dir.Hidden().Delete(Key(path))
+		if had {
+			revoked = append(revoked, path)
+		}
+		err = errors.Join(err, errApproval, errHidden)
+	}
+	return revoked, err
 }

@@ -53,11 +53,9 @@ func (p Place) Projects() (dirs []string) {
 // repository's root down to the working directory. Where the repository has none,
 // or there is no repository, it has those of the folders above.
 func (p Place) Stack() (dirs []string) {
-	for dir := range paths.Upward(p.Dir) {
-		if p.isProject(dir) {
-			dirs = append(dirs, dir)
-		}
-		if len(dirs) > 0 && p.isRepository(dir) {
+	for checkout := range p.Checkouts() {
+		dirs = slices.DeleteFunc(checkout.Dirs, func(dir string) bool { return !p.isProject(dir) })
+		if len(dirs) > 0 {
 			break
 		}
 	}
@@ -66,32 +64,21 @@ func (p Place) Stack() (dirs []string) {
 }
 
 func (p Place) isProject(dir string) bool {
-	agents := filepath.Join(dir, Name)
-	info, err := os.Stat(agents)
-	if err != nil || !info.IsDir() {
-		return false
-	}
-	user, _ := p.User()
-	return !p.isHome(dir) && !paths.Same(agents, user)
+	info, err := os.Stat(filepath.Join(dir, Name))
+	return err == nil && info.IsDir() && !p.IsUsers(dir)
 }
 
-func (p Place) isRepository(dir string) bool {
-	return textfile.Exists(filepath.Join(dir, ".git")) && !p.isHome(dir)
+// IsUsers reports whether the .agents of a folder is the user's own, and so no project's.
+func (p Place) IsUsers(dir string) bool {
+	user, _ := p.User()
+	return p.isHome(dir) || paths.Same(filepath.Join(dir, Name), user)
 }
 
 // Nearest returns the first of Projects, or "".
 func (p Place) Nearest() string { return cmp.Or(p.Projects()...) }
 
-// Repository returns the top of the git work tree, or "". Dotfiles kept in git
-// do not make the home folder one.
-func (p Place) Repository() string {
-	for dir := range paths.Upward(p.Dir) {
-		if p.isRepository(dir) {
-			return dir
-		}
-	}
-	return ""
-}
+// Repository returns the top of the git work tree, or "".
+func (p Place) Repository() string { return p.CheckoutOf(p.Dir).Root }
 
 // Root returns the folder that project scope means: Nearest, else Repository,
 // else the working directory.

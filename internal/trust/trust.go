@@ -3,8 +3,9 @@
 package trust
 
 import (
-	"cmp"
+	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agentid/agentid/internal/layer"
@@ -16,64 +17,151 @@ import (
 
 // A File is one that was approved.
 type File struct {
-	Path string
-	Text string // a layer's content
-	Link string // for a context file, where it leads
-	data []byte
+	Path    string
+	Text    string   // a layer's content
+	Dotenvs []Dotenv // the files that the layer names
+	Link    string   // for a context file, where it leads
+
+	data        []byte
+	attachments []project.Attachment
+	layer       *layer.Layer
 }
 
-// Approve approves the project's files as they are now, and returns them. If a
-// layer is broken it approves none.
+// A Dotenv is a dotenv file, without its values.
+type Dotenv struct {
+	Path  string // where it really is
+	Names []string
+}
+
+// Approve approves the project's files as they are now, and returns them. If one
+// is broken it approves none.
 func Approve(place project.Place, harnesses *registry.Registry) (files []File, err error) {
-	for _, path := range candidates(place) {
-		f := File{Path: path}
-		f.data, err = textfile.Read(path, textfile.MaxSource)
-		switch {
-		case textfile.Missing(err):
-			continue
-		case err != nil:
-		case filepath.Ext(path) == ".toml":
-			f.Text, _ = textfile.Decode(path, f.data)
-			_, err = layer.Parse(path, f.data, harnesses)
-		case paths.Within(place.Nearest(), path):
-			continue
-		default:
-			f.Link, err = paths.Resolve(path)
-		}
+	for _, found := range layers(place) {
+		f, err := readLayer(place, found, harnesses)
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, f)
 	}
+	for _, dir := range contextFolders(place) {
+		links, err := readLinks(dir)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, links...)
+	}
 	for i, f := range files {
-		if err := place.Approve(f.Path, f.data); err != nil {
+		err := place.Approve(f.Path, f.data, f.attachments...)
+		if err == nil && f.layer != nil {
+			err = f.layer.Remember(place.Lookup)
+		}
+		if err != nil {
 			return files[:i], err
 		}
 	}
 	return files, nil
 }
 
-// Revoke forgets the project's approvals, and returns the files that had one.
-func Revoke(place project.Place) (revoked []string, err error) {
-	for _, path := range candidates(place) {
-		had, err := place.Revoke(path)
-		if err != nil {
-			return revoked, err
-		}
-		if had {
-			revoked = append(revoked, path)
-		}
+func readLayer(place project.Place, found layer.ProjectFile, harnesses *registry.Registry) (f File, err error) {
+	f.Path = found.Path
+	f.data, err = layer.Read(f.Path)
+	if err != nil {
+		return f, err
 	}
-	return revoked, nil
+	l, err := layer.Parse(f.Path, f.data, harnesses)
+	if err != nil {
+		return f, err
+	}
+	l.Project, f.layer = found.Project, &l
+	f.Text, _ = textfile.Decode(f.Path, f.data) // Parse has checked it
+	dotenvs, err := l.Dotenvs(place.Lookup)
+	for _, file := range dotenvs {
+		names, errNames := file.Names()
+		path, errPath := paths.Resolve(file.Path)
+		f.Dotenvs, f.attachments = append(f.Dotenvs, Dotenv{path, names}), append(f.attachments, file.Attachment)
+		err = errors.Join(err, errNames, errPath)
+	}
+	return f, err
 }
 
-// candidates lists the project's files that may have an approval.
-func candidates(place project.Place) []string {
-	root := place.Nearest()
-	files := layer.Files(cmp.Or(layer.Root(place), root))
-	for _, entry := range textfile.List(filepath.Join(root, project.Name)) {
+// readLinks returns the context files of a project that link out of it.
+func readLinks(dir string) (files []File, err error) {
+	for _, path := range contextFiles(dir) {
+		if paths.Within(dir, path) || !textfile.Exists(path) {
+			continue
+		}
+		data, errRead := textfile.Read(path, textfile.MaxSource)
+		link, errLink := paths.Resolve(path)
+		files = append(files, File{Path: path, Link: link, data: data})
+		err = errors.Join(err, errRead, errLink)
+	}
+	return files, err
+}
+
+// Revoke forgets the project's approvals, and returns the files that had one.
+func Revoke(place project.Place) (revoked []string, err error) {
+	var files []string
+	for _, found := range layers(place) {
+		files = append(files, found.Path)
+	}
+	for _, dir := range contextFolders(place) {
+		// A layer that is deleted now may come back.
+		agents := filepath.Join(dir, project.Name)
+		files = append(files, filepath.Join(agents, layer.SharedName), filepath.Join(agents, layer.LocalName))
+		files = append(files, contextFiles(dir)...)
+	}
+	for _, path := range files {
+		had, errRevoke := place.Revoke(path)
+		revoked, err = append(revoked, had...), errors.Join(err, errRevoke)
+	}
+	return revoked, err
+}
+
+// Approved returns the project layers of a place that have an approval.
+func Approved(place project.Place) (files []string) {
+	for _, found := range layer.Find(place) {
+		if found.Approval.Path != "" {
+			files = append(files, found.Path)
+		}
+	}
+	return files
+}
+
+// Nearest returns the innermost folder that has anything to approve or revoke, or "".
+func Nearest(place project.Place) string {
+	if all := layer.Find(place); len(all) > 0 {
+		return all[len(all)-1].Project
+	}
+	return place.Nearest()
+}
+
+func layers(place project.Place) []layer.ProjectFile {
+	all := layer.Find(place)
+	if len(all) == 0 {
+		return nil
+	}
+	dirs := reach(place, all[len(all)-1].Project)
+	return slices.DeleteFunc(all, func(f layer.ProjectFile) bool { return !slices.Contains(dirs, f.Project) })
+}
+
+func contextFolders(place project.Place) []string {
+	dirs := reach(place, place.Nearest())
+	return slices.DeleteFunc(place.Stack(), func(dir string) bool { return !slices.Contains(dirs, dir) })
+}
+
+// reach returns the folders that are approved together with one: those above it in
+// its repository. Any other, such as /tmp, may be somebody else's.
+func reach(place project.Place, dir string) []string {
+	if checkout := place.CheckoutOf(dir); checkout.Root != "" {
+		return checkout.Dirs
+	}
+	return []string{dir}
+}
+
+func contextFiles(dir string) (files []string) {
+	for _, entry := range textfile.List(filepath.Join(dir, project.Name)) {
 		if strings.EqualFold(filepath.Ext(entry.Name()), ".md") {
-			files = append(files, filepath.Join(root, project.Name, entry.Name()))
+			files = append(files, filepath.Join(dir, project.Name, entry.Name()))
 		}
 	}
 	return files

@@ -1,0 +1,51 @@
+package stamp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentid/agentid/internal/envvar"
+	"github.com/agentid/agentid/registry"
+	"github.com/agentid/agentid/shells"
+)
+
+// isEssential reports whether agentid, a shell or the system needs a variable, so
+// that no pattern may remove it. None of these holds a credential.
+func isEssential(name string) bool {
+	switch name {
+	case envvar.ProjectRoot, "AGENTS_HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME",
+		envvar.Path, "HOME", "USER", "LOGNAME", "SHELL", "TERM", "TMPDIR", "LANG", "LC_ALL", "LC_CTYPE", "TZ",
+		"OLDPWD", "BASH_ENV", "ZDOTDIR",
+		// Windows, and its Git Bash.
+		"USERPROFILE", "HOMEDRIVE", "HOMEPATH", "APPDATA", "LOCALAPPDATA", "PROGRAMDATA", "PROGRAMFILES", "PROGRAMFILES(X86)",
+		"SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "TEMP", "TMP", "PSMODULEPATH", "PSModulePath", "MSYSTEM":
+		return true
+	}
+	keptByShells := shells.NameLength(name) == len(name) && shells.CheckName(name) != nil
+	perDrive := strings.HasPrefix(name, "=") // Windows keeps each drive's working directory so
+	return keptByShells || perDrive || strings.HasPrefix(name, "AGENTID_") || slices.Contains(identityVars[:], name)
+}
+
+// harnessVars returns the variables by which the next run will find the same
+// harnesses, their folders and the model.
+func harnessVars(harnesses *registry.Registry, d *registry.Detection) map[string]bool {
+	ids := []string{d.Harness}
+	for _, e := range d.Evidence {
+		if !slices.Contains(ids, e.Harness) {
+			ids = append(ids, e.Harness)
+		}
+	}
+	vars := map[string]bool{}
+	for _, id := range ids {
+		a, _ := harnesses.Find(id) // an unknown harness has none
+		for _, name := range slices.Concat(a.Vars(), a.Model.Settings) {
+			vars[envvar.Key(name)] = true
+		}
+		for _, path := range a.Config {
+			if first, _, _ := strings.Cut(path, "/"); strings.HasPrefix(first, "$") {
+				vars[envvar.Key(first[1:])] = true
+			}
+		}
+	}
+	return vars
+}
