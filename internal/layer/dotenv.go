@@ -22,12 +22,7 @@ type Dotenv struct {
 // Dotenvs reads the dotenv files of all the layer's tables, and leaves out those
 // that are missing.
 func (l *Layer) Dotenvs(lookup registry.Lookup) (files []Dotenv, err error) {
-	e := expander{lookup: func(name string) (string, bool) {
-		if name == envvar.ProjectRoot {
-			return l.Project, true
-		}
-		return lookup(name)
-	}}
+	e := expander{lookup: l.pathLookup(lookup)}
 	for _, harness := range l.tables() {
 		for _, entry := range l.table(harness).Dotenv {
 			file, err := l.readDotenv(&e, entry)
@@ -44,6 +39,16 @@ func (l *Layer) Dotenvs(lookup registry.Lookup) (files []Dotenv, err error) {
 		}
 	}
 	return files, nil
+}
+
+// pathLookup returns the variables that the layer's paths have when no agent is driving.
+func (l *Layer) pathLookup(lookup registry.Lookup) registry.Lookup {
+	return func(name string) (string, bool) {
+		if name == envvar.ProjectRoot {
+			return l.Project, true
+		}
+		return lookup(name)
+	}
 }
 
 // readDotenv returns a file with no Data if it is missing, and with no Path either
