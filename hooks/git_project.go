@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,6 +21,8 @@ type repository struct {
 	entry string     // the file that git runs
 	file  string     // the file that people edit, which entry may only lead to
 	hook  hookScript // what is in file
+
+	callsTrailer bool // the user's own hook, or their hook manager, runs agentid already
 }
 
 func (m *Machine) gitProjectRoute() (*route, error) {
@@ -31,6 +34,9 @@ func (m *Machine) gitProjectRoute() (*route, error) {
 }
 
 func (m *Machine) findRepository() (*repository, error) {
+	if m.place().Repository() == "" { // doctor asks in any folder, and needs no git for the answer
+		return nil, fault.At(m.Dir, 0, "not in a git repository")
+	}
 	output, err := m.git().Run("rev-parse", "--show-toplevel", "--git-common-dir", "--git-path", "hooks")
 	if err != nil {
 		return nil, err
@@ -56,7 +62,18 @@ func (m *Machine) findRepository() (*repository, error) {
 		r.file = r.entry
 	}
 	r.hook = readHook(r.file)
+	r.callsTrailer = r.hook.callsTrailer() || r.managerCallsTrailer()
 	return r, nil
+}
+
+// managerCallsTrailer looks in the settings of the manager that wrote git's hook.
+func (r *repository) managerCallsTrailer() bool {
+	entry := readHook(r.entry)
+	return slices.ContainsFunc(textfile.List(r.top), func(file fs.DirEntry) bool {
+		name := strings.TrimPrefix(file.Name(), ".")
+		isSettings := entry.isFromLefthook() && strings.HasPrefix(name, "lefthook") || entry.isFromPreCommit() && name == "pre-commit-config.yaml"
+		return isSettings && readHook(filepath.Join(r.top, file.Name())).callsTrailer()
+	})
 }
 
 // preCommitSuffix marks the hook that pre-commit's own runs first, and never rewrites.
@@ -69,11 +86,11 @@ func (r *repository) committed() bool {
 	return paths.Within(r.top, r.file) && !paths.Within(r.gitDir, r.file)
 }
 
-// takesBlock is false of a hook in another language, and of one that calls agentid itself.
-func (r *repository) takesBlock() bool { return r.hook.isShell() && !r.hook.callsTrailer() }
+// takesBlock is false of a hook in another language, and of one that calls agentid already.
+func (r *repository) takesBlock() bool { return r.hook.isShell() && !r.callsTrailer }
 
 // reliesOnConfig is true if only a hook in the configuration can add the trailer.
-func (r *repository) reliesOnConfig() bool { return !r.hook.isShell() && !r.hook.callsTrailer() }
+func (r *repository) reliesOnConfig() bool { return !r.hook.isShell() && !r.callsTrailer }
 
 func (r *repository) config() string { return filepath.Join(r.gitDir, "config") }
 
@@ -143,9 +160,9 @@ func (r *repository) check(t *target) (problems []Problem) {
 		problems = append(problems, broken(r.file+": not executable, so git ignores it", "make it executable"))
 	case r.usesHusky() && !textfile.Exists(r.entry):
 		problems = append(problems, toDo("husky is not set up in this work tree", "run: npx husky"))
-	case r.hook.isFromLefthook():
+	case r.hook.isFromLefthook() && r.takesBlock():
 		problems = append(problems, note("lefthook will drop agentid's block when it next rewrites "+r.file,
-			"add agentid to lefthook.yml, as docs/attribution.md shows"))
+			`give `+gitEvent+` this command in lefthook.yml: `+ifFound("agentid")+`agentid trailer "{1}" "{2}" || true`))
 	}
 	if errConfigHooks != nil && t.onPath("gemini") {
 		problems = append(problems, note("Gemini CLI turns hook files off, so its commits get no trailer", "use git 2.54 or later"))

@@ -69,15 +69,3 @@ func (m message) with(trailers []string, joins bool) string {
 	}
 	return text + strings.Join(trailers, "\n") + "\n" + m.rest
 }
-
-// chosenPrefix returns the character that git chose under core.commentChar=auto.
-// git tells no one, but its comments end the file, or end at the scissors.
-func chosenPrefix(text string) string {
-	above, _, _ := strings.Cut(text, scissors)
-	above = strings.TrimRight(above, "\n")
-	last := above[strings.LastIndexByte(above, '\n')+1:]
-	if strings.IndexAny(last, "#;@!$%^&|:") == 0 {
-		return last[:1]
-	}
-	return "#"
-}

@@ -15,7 +15,7 @@ import (
 )
 
 // variables are all that a template may use. Any other could publish a secret.
-var variables = [...]string{envvar.Harness, envvar.Vendor, envvar.Model, "AGENTS_SESSION", envvar.Agent, envvar.AIAgent}
+var variables = [...]string{envvar.Harness, envvar.Vendor, envvar.Model, envvar.Session, envvar.Agent, envvar.AIAgent}
 
 // expand returns the trailers of some templates, one for each of their lines. One
 // whose value comes out empty is left out.

@@ -126,22 +126,3 @@ func (c *Commit) areTrailers(paragraph []string) (bool, error) {
 	}
 	return false, err
 }
-
-// commentPrefix returns what starts the lines that git will remove from the
-// message, or "" if it will remove none.
-func (c *Commit) commentPrefix(text string) (string, error) {
-	last := func(name string) string {
-		values := append([]string{""}, c.settings[name]...)
-		return values[len(values)-1]
-	}
-	edited := c.git.Env["GIT_EDITOR"] != ":" // git's way to tell a hook that no editor will open
-	auto := strings.EqualFold(cmp.Or(last("core.commentstring"), last("core.commentchar")), "auto")
-	switch {
-	case !edited && c.Source == "message" && last("commit.cleanup") != "strip":
-		return "", nil // as in: git commit -m "#12 is fixed"
-	case edited && auto:
-		return chosenPrefix(text), nil
-	}
-	// An empty line comes back as the prefix alone.
-	return c.git.Pipe("\n", "stripspace", "--comment-lines")
-}
