@@ -37,8 +37,8 @@ func (w *world) expectCommits(want ...string) {
 	}
 }
 
-func (s *session) assisted(subject string, model int) string {
-	return subject + "\n\nAssisted-by: " + s.id + ":" + s.models[model]
+func (s *session) assisted(subject string) string {
+	return subject + "\n\nAssisted-by: " + s.id + ":" + s.models[0]
 }
 
 // The git route is installed alone here, so the model comes from the harness's log
@@ -55,7 +55,7 @@ func TestTrailer(t *testing.T) {
 				s.sh("agentid hooks install git --scope " + scope)
 				s.sh(s.commit("person").Command)
 				s.run(s.commit("agent"))
-				s.expectCommits("person", s.assisted("agent", 0))
+				s.expectCommits("person", s.assisted("agent"))
 			})
 		})
 	}
@@ -68,7 +68,7 @@ func TestGeminiStillRunsNoHookFile(t *testing.T) {
 	s.write(".git/hooks/prepare-commit-msg", "#!/bin/sh\ntouch ran\n")
 	s.sh("chmod +x .git/hooks/prepare-commit-msg; agentid hooks install gemini; agentid hooks install git --scope project")
 	s.run(s.commit("agent"))
-	s.expectCommits(s.assisted("agent", 0))
+	s.expectCommits(s.assisted("agent"))
 	if s.exists("ran") {
 		t.Error("the hook file ran")
 	}
@@ -88,7 +88,7 @@ func TestTrailerOfClaudeSubagent(t *testing.T) {
 			s.run(s.commit("before"),
 				Step{Tool: "Agent", Args: `{"subagent_type":"helper","description":"a test","prompt":"commit","run_in_background":false}`},
 				s.commit("subagent"), Step{}, s.commit("after"))
-			s.expectCommits(s.assisted("before", 0), "subagent\n\nAssisted-by: "+want, s.assisted("after", 0))
+			s.expectCommits(s.assisted("before"), "subagent\n\nAssisted-by: "+want, s.assisted("after"))
 		})
 	}
 }
