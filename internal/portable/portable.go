@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/alessio/shellescape"
+
 	"github.com/agentid/agentid/internal/paths"
 	"github.com/agentid/agentid/registry"
 	"github.com/agentid/agentid/shells"
@@ -48,7 +50,7 @@ func (p Path) POSIX() string { return p.expression(`"$HOME"`, "", shells.QuotePO
 // harness's settings, in which some would replace $HOME themselves, unquoted.
 func (p Path) Tilde() string {
 	if rest, under := strings.CutPrefix(string(p), "~/"); under {
-		return "~/" + shells.QuotePOSIX(rest)
+		return "~/" + shellescape.Quote(rest)
 	}
 	return shells.QuotePOSIX(string(p))
 }
