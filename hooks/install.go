@@ -159,16 +159,14 @@ func (s *step) removeRetired(edits []fileEdit) error {
 	if removed && s.leaving != nil {
 		s.todo = append(s.todo, s.leaving(s.target)...)
 	}
-	// A label with no file shows that the harness had the shell route alone.
-	_, hadShellAlone := labels[labelPrefix(s.name)]
-	if !hadShellAlone || s.scope != registry.ScopeUser || s.shell && s.edits == nil {
-		return nil
+	hadShared := s.forgetSharing(labels)
+	switch {
+	case hasShared && s.scope == registry.ScopeUser:
+		labels[sharesLabelKind+s.name] = ""
+	case hadShared:
+		return s.removeUnneededShell(nil)
 	}
-	delete(labels, labelPrefix(s.name))
-	if hasShared {
-		return nil
-	}
-	return s.removeUnneededShell(nil)
+	return nil
 }
 
 // leftToDo returns the fixes that doctor would name for routes just installed.

@@ -67,7 +67,10 @@ func settingsFiles() []string {
 
 func TestUninstallGivesBackTheBytes(t *testing.T) {
 	t.Parallel()
-	for _, text := range settingsFiles() {
+	for i, text := range settingsFiles() {
+		if testing.Short() && i%8 != 3 {
+			continue
+		}
 		m, home := machine(t)
 		m.Program = filepath.Join(home, "agentid")
 		for _, name := range []string{".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json", ".qwen/settings.json", ".cursor/hooks.json", ".gemini/config/hooks.json"} {
@@ -355,7 +358,7 @@ func TestInstallRemovesRetiredParts(t *testing.T) {
 		})
 		testkit.Check(t, err)
 	}
-	for _, earlier := range []route{{edits: old}, {shell: true}} {
+	for _, earlier := range []route{{edits: old}, {shell: true}, {edits: current, shell: true}} {
 		as(earlier, (*step).install)
 		as(route{edits: current, retired: old}, (*step).install)
 		for file, want := range map[string]bool{"old": false, ".bashrc": false, "new": true} {

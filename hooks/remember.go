@@ -5,23 +5,38 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/registry"
 )
 
 // Where a route's files are depends on variables, such as CLAUDE_CONFIG_DIR and
 // ZDOTDIR, that may be different by the time of the uninstall. So the journal has
-// two kinds of label:
+// three kinds of label:
 //
 //	hooks NAME FILE   the route is installed; FILE is its first, and the value its agentid
 //	file NAME FILE    the file has a part of the route; NAME is "shell" for a shared one
+//	shares NAME       the route was installed with parts of the shell route
 //
-// A route with no file of its own has an empty FILE. The second kind is kept for
-// user scope alone, and the first releases did not write it.
+// A route with no file of its own has an empty FILE. The first release wrote only
+// the first kind, and so does project scope.
 const (
-	labelKind     = "hooks "
-	fileLabelKind = "file "
+	labelKind       = "hooks "
+	fileLabelKind   = "file "
+	sharesLabelKind = "shares "
 )
+
+// forgetSharing reports whether the route was installed with parts of the shell
+// route, and takes that out of the labels.
+func (t *target) forgetSharing(labels map[string]string) (shared bool) {
+	if t.scope == registry.ScopeProject {
+		return false
+	}
+	for _, label := range []string{sharesLabelKind + t.name, labelPrefix(t.name)} {
+		_, found := labels[label]
+		shared = shared || found
+		delete(labels, label)
+	}
+	return shared
+}
 
 func labelPrefix(name string) string { return labelKind + name + " " }
 
@@ -90,13 +105,11 @@ func (t *target) retiredShared() []fileEdit {
 	return edits
 }
 
-// sharedEditsEverywhere returns all the edits of the shell route, retired ones
-// included, in each place that they were made.
-func (t *target) sharedEditsEverywhere(session *edit.Session) []fileEdit {
+// wholeShell returns every edit of the shell route, retired ones included.
+func (t *target) wholeShell() []fileEdit {
 	whole := *t
 	whole.route = &shellRoute
-	edits := slices.Concat(whole.sharedEdits(), whole.retiredShared(), t.sharedEdits())
-	return everywhere(edits, labelled(session.Labels(), t.fileLabel(fileEdit{shared: true})), session.NotedFiles())
+	return slices.Concat(whole.sharedEdits(), whole.retiredShared(), t.sharedEdits())
 }
 
 // everywhere adds to some edits their copies in other files. A known file gets the

@@ -55,6 +55,7 @@ func (s *step) uninstall() error {
 		return s.err
 	}
 	s.everyHook = len(installs) == 0 // with no install to undo, the user can only mean those
+	shared := s.forgetSharing(labels)
 	for _, file := range installs {
 		delete(labels, labelPrefix(s.name)+file)
 	}
@@ -67,7 +68,7 @@ func (s *step) uninstall() error {
 		s.todo = append(s.todo, s.leaving(s.target)...)
 	}
 	s.nameUsersOwnHooks(own)
-	if len(s.sharedEdits()) > 0 || slices.Contains(installs, "") {
+	if shared || len(s.sharedEdits()) > 0 {
 		return s.removeUnneededShell(s.earlier)
 	}
 	return nil
@@ -141,15 +142,14 @@ func (s *step) removeUnneededShell(uninstalled []string) error {
 		s.todo = append(s.todo, "to remove the shell route, uninstall what needs it: "+strings.Join(users, " "))
 	}
 
-	edits := s.sharedEditsEverywhere(s.session)
+	whole := s.wholeShell()
+	edits := everywhere(whole, labelled(labels, s.fileLabel(fileEdit{shared: true})), s.session.NotedFiles())
 	if len(users) > 0 {
-		mine := s.sharedEdits()
-		edits = slices.DeleteFunc(edits, func(e fileEdit) bool { return len(namedLike(e.file, needed)) > 0 || len(namedLike(e.file, mine)) == 0 })
+		edits = slices.DeleteFunc(edits, func(e fileEdit) bool { return len(namedLike(e.file, needed)) > 0 || len(namedLike(e.file, whole)) == 0 })
 	} else {
-		// A label with no file is that of a harness that had the shell route alone,
-		// and whose adapter may be gone by now.
+		// These are of harnesses that no longer have the route, or an adapter.
 		maps.DeleteFunc(labels, func(label, _ string) bool {
-			return strings.HasPrefix(label, labelKind) && strings.HasSuffix(label, " ")
+			return strings.HasPrefix(label, sharesLabelKind) || strings.HasPrefix(label, labelKind) && strings.HasSuffix(label, " ")
 		})
 	}
 	s.forget(edits)

@@ -206,11 +206,13 @@ func (d *Doc) Discard() {
 	}
 }
 
-// IsGenerated reports whether a comment in the file's first two lines says so.
+// IsGenerated reports whether a comment, or in JSON a description, in
+// the file's first two lines says so.
 func (d *Doc) IsGenerated() bool {
 	first := lineAt(d.Text, 0)
 	return slices.ContainsFunc([]string{first, lineAt(d.Text, len(first))}, func(line string) bool {
-		return strings.HasPrefix(line, "# "+Generated) || strings.HasPrefix(line, "// "+Generated)
+		return strings.HasPrefix(line, "# "+Generated) || strings.HasPrefix(line, "// "+Generated) ||
+			strings.HasPrefix(strings.TrimSpace(line), `"description": "`+Generated)
 	})
 }
 
