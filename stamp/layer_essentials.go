@@ -28,22 +28,21 @@ func isEssential(name string) bool {
 
 // harnessVars returns the variables by which the next run will find the same
 // harnesses, their folders and the model.
-func harnessVars(harnesses *registry.Registry, d *registry.Detection) map[string]bool {
+func harnessVars(harnesses *registry.Registry, d *registry.Detection) (vars []string) {
 	ids := []string{d.Harness}
 	for _, e := range d.Evidence {
 		if !slices.Contains(ids, e.Harness) {
 			ids = append(ids, e.Harness)
 		}
 	}
-	vars := map[string]bool{}
 	for _, id := range ids {
 		a, _ := harnesses.Find(id) // an unknown harness has none
 		for _, name := range slices.Concat(a.Vars(), a.Model.Settings) {
-			vars[envvar.Key(name)] = true
+			vars = append(vars, envvar.Key(name))
 		}
 		for _, path := range a.Config {
 			if first, _, _ := strings.Cut(path, "/"); strings.HasPrefix(first, "$") {
-				vars[envvar.Key(first[1:])] = true
+				vars = append(vars, envvar.Key(first[1:]))
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/agentid/agentid/internal/envvar"
@@ -63,44 +64,63 @@ func (r *Result) LayerNotices() (lines []string) {
 // addLayers applies each layer whole. In place of one that cannot apply, it hides
 // what that layer would have.
 func (d *draft) addLayers(layers []layer.Found, req *Request, id *Identity) (states []LayerState) {
+	t := layerTarget{draft: d, force: req.Force}
+	t.harnessVars = sync.OnceValue(func() []string { return harnessVars(req.Registry, &id.Detection) })
 	for _, l := range layers {
-		t, err := &layerTarget{draft: *d, req: req, id: id}, l.Err
+		err := l.Err
 		if err == nil {
-			err = t.apply(&l.Layer)
+			err = t.apply(&l.Layer, id.Harness)
 		}
 		if err == nil {
 			// A sandboxed command cannot write, so hooks and "trust" do this too.
 			_ = l.Remember(req.Env.Lookup)
 		} else {
-			failed := LayerState{Err: err, Broken: !errors.Is(err, project.ErrUntrusted), Missed: !l.NeverApproved}
-			t = &layerTarget{draft: *d, req: req, id: id, state: failed}
-			l.FailClosed(t, id.Harness, req.Registry)
+			t.state = LayerState{Err: err, Broken: !errors.Is(err, project.ErrUntrusted), Missed: !l.NeverApproved}
+			l.FailClosed(&t, id.Harness, req.Registry)
 		}
 		t.state.File, t.state.Harnesses = l.File, slices.Sorted(maps.Keys(l.Harness))
 		states = append(states, t.finish())
-		*d = t.draft
 	}
 	return states
 }
 
 // A layerTarget is a draft as a layer sees it. It notes what the layer does.
 type layerTarget struct {
-	draft
-	req   *Request
-	id    *Identity
+	*draft
+	force       bool
+	harnessVars func() []string
+
 	state LayerState
+	undo  []variable // each that the layer touched, as it was
 }
 
-// apply works on a copy of the draft, which the caller can discard.
-func (t *layerTarget) apply(l *layer.Layer) error {
-	t.env, t.ours = t.env.clone(), maps.Clone(t.ours)
-	if err := l.Apply(t, t.id.Harness); err != nil {
-		return err
+type variable struct {
+	key, value  string
+	isSet, ours bool
+}
+
+// apply makes all of a layer's changes, or none.
+func (t *layerTarget) apply(l *layer.Layer, harness string) error {
+	t.state, t.undo = LayerState{}, t.undo[:0]
+	pins := len(t.pins)
+	err := l.Apply(t, harness)
+	if err == nil && len(t.ours) > maxOwned {
+		err = fault.At(l.File, 0, "the layers together set more than the limit of 12,000 variables")
 	}
-	if len(t.ours) > maxOwned {
-		return fault.At(l.File, 0, "the layers together set more than the limit of 12,000 variables")
+	if err == nil {
+		return nil
 	}
-	return nil
+	for _, v := range slices.Backward(t.undo) {
+		t.unset(v.key)
+		if v.isSet {
+			t.env[v.key] = v.value
+		}
+		if v.ours {
+			t.ours[v.key] = true
+		}
+	}
+	t.pins = t.pins[:pins]
+	return err
 }
 
 // finish returns the state, with each name once and in order.
@@ -127,12 +147,12 @@ func (t *layerTarget) Lookup(name string) (string, bool) {
 // Set leaves a pin that has the value already as the user's, so that it outlives
 // the layer.
 func (t *layerTarget) Set(name, value string, overwrite bool) {
-	key := t.keepSpelling(name)
+	key := t.touch(name)
 	switch {
 	case slices.Contains(identityVars[:], key):
-		t.setIdentity(key, value, overwrite || t.req.Force)
+		t.setIdentity(key, value, overwrite || t.force)
 	case !t.pinned(key) || t.env[key] != value:
-		t.set(key, value, overwrite || t.req.Force)
+		t.set(key, value, overwrite || t.force)
 	}
 	if t.env[key] == value {
 		t.state.Sets = append(t.state.Sets, name)
@@ -146,23 +166,25 @@ func (t *layerTarget) Unset(name string) {
 	if _, isSet := t.env.Lookup(name); isSet || t.state.Err == nil {
 		t.state.Hides = append(t.state.Hides, name)
 	}
-	t.unset(t.keepSpelling(name))
+	t.unset(t.touch(name))
 }
 
 func (t *layerTarget) UnsetMatching(p *layer.Patterns) {
 	t.state.Patterns, t.state.Keeps = append(t.state.Patterns, p.Unset...), append(t.state.Keeps, p.Keep...)
-	ofHarnesses := harnessVars(t.req.Registry, &t.id.Detection)
 	for name := range t.env {
-		if p.Match(name) && !isEssential(name) && !ofHarnesses[name] {
+		if p.Match(name) && !isEssential(name) && !slices.Contains(t.harnessVars(), name) {
 			t.Unset(name)
 		}
 	}
 }
 
-// keepSpelling returns the key of a layer's name, and notes how the layer spells
-// it: Windows does not mind letter case, but Git Bash and Terraform do.
-func (t *layerTarget) keepSpelling(name string) string {
+// touch returns the key of a variable that the layer is about to change. It notes
+// how the layer spells it: Windows does not mind letter case, but Git Bash and
+// Terraform do.
+func (t *layerTarget) touch(name string) string {
 	key := envvar.Key(name)
+	value, isSet := t.env[key]
+	t.undo = append(t.undo, variable{key, value, isSet, t.ours[key]})
 	if key != name && key != envvar.Path {
 		if t.spelling == nil {
 			t.spelling = map[string]string{}

@@ -31,13 +31,15 @@ type Assignment struct {
 // error has the number of its line, and nothing of the text.
 func Parse(text string) ([]Assignment, error) {
 	var lines strings.Builder
+	lines.Grow(len(text) + len(text)/4)
 	for line := 1; text != ""; {
 		statement, rest, err := cut(text, line)
 		if err != nil {
 			return nil, err
 		}
 		count := strings.Count(text[:len(text)-len(rest)], "\n")
-		lines.WriteString(statement + strings.Repeat("\n", count))
+		lines.WriteString(statement)
+		lines.WriteString(strings.Repeat("\n", count))
 		text, line = rest, line+count
 	}
 	values, err := envparse.Parse(strings.NewReader(lines.String()))
@@ -68,10 +70,9 @@ func cut(text string, line int) (statement, rest string, err error) {
 	case strings.HasPrefix(start, "“"), strings.HasPrefix(start, "‘"):
 		err = fault.At("", line, "the value is in curly quotes").Try("use straight quotes")
 	default:
-		// Quotes are text here, and so is a # with no space before it.
 		value, _, _ = strings.Cut(value, " #")
 		value, _, _ = strings.Cut(value, "\t#")
-		value = respell(strings.TrimSpace(value), "#", `"#"`, `"`, `'"'`, "'", `"'"`, "\t", `"\t"`, `\$`, "$$", "$$", "$$$$")
+		value = respell(strings.TrimSpace(value), unquoted)
 	}
 	return strings.Join(strings.Fields(name), " ") + "/" + strconv.Itoa(line) + "=" + value, rest, err
 }
@@ -92,15 +93,27 @@ func cutQuoted(text string, line int) (value, rest string, err error) {
 		return "", "", fault.At("", line, "text follows the closing quote").Try(`quote the whole value once; between double quotes, write \" for a quote`)
 	}
 	if quote == '\'' {
-		return respell(text[:end+1], "\n", `'"\n"'`, "\t", `'"\t"'`, "$", "$$"), rest, nil
+		return respell(text[:end+1], singleQuoted), rest, nil
 	}
-	// A backslash that starts none of these escapes is text, as in "C:\dir".
-	return respell(text[:end+1], `\\`, `\\`, `\"`, `\"`, `\n`, `\n`, `\r`, `\r`, `\t`, `\t`, "\\`", "`", `\$`, "$$",
-		`\`, `\\`, "\n", `\n`, "\t", `\t`, "$$", "$$$$"), rest, nil
+	return respell(text[:end+1], doubleQuoted), rest, nil
 }
 
+// For each kind of value, these are pairs of a text and its spelling for the parser.
+var (
+	// Quotes are text here, and so is a # that starts no comment.
+	unquoted = []string{"#", `"#"`, `"`, `'"'`, "'", `"'"`, "\t", `"\t"`, `\$`, "$$", "$$", "$$$$"}
+
+	singleQuoted = []string{"\n", `'"\n"'`, "\t", `'"\t"'`, "$", "$$"}
+
+	// A backslash that starts none of these escapes is text, as in "C:\dir".
+	doubleQuoted = []string{
+		`\\`, `\\`, `\"`, `\"`, `\n`, `\n`, `\r`, `\r`, `\t`, `\t`, "\\`", "`", `\$`, "$$",
+		`\`, `\\`, "\n", `\n`, "\t", `\t`, "$$", "$$$$",
+	}
+)
+
 // respell is strings.Replacer, which takes too long to build for a plain value.
-func respell(value string, oldnew ...string) string {
+func respell(value string, oldnew []string) string {
 	for pair := range slices.Chunk(oldnew, 2) {
 		if strings.Contains(value, pair[0]) {
 			return strings.NewReplacer(oldnew...).Replace(value)

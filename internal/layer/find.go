@@ -102,8 +102,8 @@ func pathsIn(place project.Place, dir string, names ...string) (found []string) 
 // link that leads nowhere, or in a folder that cannot be read.
 func absent(path string) bool {
 	for part := range paths.Upward(path) {
-		if _, err := os.Lstat(part); !textfile.Missing(err) {
-			return part != path && textfile.Exists(part)
+		if info, err := os.Lstat(part); !textfile.Missing(err) {
+			return part != path && err == nil && (info.IsDir() || textfile.Exists(part))
 		}
 	}
 	return false // not even its drive is there
