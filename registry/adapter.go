@@ -27,7 +27,8 @@ type Adapter struct {
 	ForkOf []string `toml:"fork_of,omitempty" json:"fork_of,omitempty"`
 
 	// Processes are the names that it runs under. They order nested
-	// harnesses, but are not evidence without an "ancestor" condition.
+	// harnesses, but are not evidence without an "ancestor" condition. Where
+	// other programs have its name, give its npm package, as "@scope/name".
 	Processes []string `toml:"processes,omitempty" json:"processes,omitempty"`
 
 	// Of each list of variables, the first that is set answers.

@@ -27,6 +27,7 @@ func ReadAncestry(pid int) Ancestry {
 		if keepsDeadParents && len(line) > 0 && p.Start > line[len(line)-1].Start {
 			return Ancestry{line, true} // the parent is gone and a younger process has its id
 		}
+		p.followLink()
 		line, pid = append(line, p), parent
 	}
 	return Ancestry{line, pid <= 0 && len(line) > 0}

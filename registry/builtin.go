@@ -10,6 +10,12 @@ const (
 	srcPeers       = "other detectors' tables"
 )
 
+// Patterns of a flag's value that several adapters share.
+const (
+	afterProvider = `^[^/]+/(.+)$`
+	piModel       = `^[^/]+/(.+?)(?::(?:off|minimal|low|medium|high|xhigh|max))?$` // provider/model:effort
+)
+
 // These keep the table short. The compiler expands them, so they cost next to
 // nothing at start-up.
 
@@ -62,33 +68,68 @@ var builtin = []Adapter{
 	},
 	{
 		ID: "oh-my-pi", Name: "oh-my-pi", Aliases: []string{"omp"},
-		Verified: Vendor, Source: "its npm package",
-		Strong:    []Condition{isOn("OMPCODE")},
-		ForkOf:    []string{"claude-code", "pi"},
-		Processes: []string{"omp"},
-		Command:   "omp",
+		Verified: Ran, Source: "@oh-my-pi/pi-coding-agent 19.9.4",
+		Strong:      []Condition{isOn("OMPCODE")},
+		ForkOf:      []string{"claude-code", "pi"},
+		Processes:   []string{"omp"},
+		SessionVars: []string{"PI_SESSION_ID"},
+		ChildVars:   []string{"OMPCODE"},
+		Command:     "omp",
+		Config:      []string{"~/.omp/agent"},
+		Model:       Model{Log: "omp", Flags: []string{"--model"}, FlagPattern: piModel},
+		Context: Context{
+			Loads:      []string{".omp/AGENTS.md|.agents/AGENTS.md|AGENTS.md", "{config}/AGENTS.md|~/.agents/AGENTS.md"},
+			AppendText: "--append-system-prompt",
+		},
 	},
 	{
 		ID: "codebuddy", Name: "CodeBuddy Code", Vendor: "tencent", Aliases: []string{"codebuddy-code"},
-		Verified: Vendor, Source: "@tencent-ai/codebuddy-code 2.192.0",
+		Verified: Ran, Source: "@tencent-ai/codebuddy-code 2.192.0",
 		Strong:      []Condition{isOn("CODEBUDDY_SESSION_ID"), isOn("CODEBUDDY_PROJECT_DIR")},
 		ForkOf:      []string{"claude-code"},
-		Processes:   []string{"codebuddy"},
+		Processes:   []string{"codebuddy", "codebuddy-code", "cbc"},
 		SessionVars: []string{"CODEBUDDY_SESSION_ID"},
+		ChildVars:   []string{"CODEBUDDY_SESSION_ID"},
 		Command:     "codebuddy",
-		Model:       Model{Live: []string{"CODEBUDDY_CURRENT_MODEL_ID"}},
-		Skills:      Skills{Project: ".codebuddy/skills", User: "~/.codebuddy/skills"},
+		Config:      []string{"$CODEBUDDY_CONFIG_DIR", "~/.codebuddy"},
+		Model: Model{
+			Live: []string{"CODEBUDDY_CURRENT_MODEL_ID"}, LivePrefix: "custom-local:",
+			Flags: []string{"--model"}, FlagPattern: `^(?:custom-local:)?(.+)$`,
+		},
+		Skills: Skills{Project: ".codebuddy/skills", User: "~/.codebuddy/skills"},
+		Context: Context{
+			Loads: []string{"CODEBUDDY.md|AGENTS.md", "{config}/CODEBUDDY.md"},
+			User:  "{config}/CODEBUDDY.md", AppendText: "--append-system-prompt",
+		},
 	},
-	// GROK_AGENT is left out: people set it to pick a profile.
+	// It sets no marker, and its program is called grok, like the next one's.
+	{
+		ID: "grok-cli", Name: "Grok CLI", Vendor: "superagent",
+		Verified: Ran, Source: "@vibe-kit/grok-cli 0.0.34",
+		Strong:    []Condition{withNoTerminal(under("@vibe-kit/grok-cli"))},
+		Processes: []string{"@vibe-kit/grok-cli"},
+		Command:   "grok",
+		Model:     Model{Flags: []string{"--model", "-m"}, Settings: []string{"GROK_MODEL"}},
+		Context:   Context{Loads: []string{".grok/GROK.md"}, Project: ".grok/GROK.md"},
+	},
+	// GROK_AGENT is left out: people set it to pick a profile. So is --model, which
+	// takes the name of a table in the user's settings.
 	{
 		ID: "grok-build", Name: "Grok Build", Vendor: "xai", Aliases: []string{"grok"},
-		Verified: Reported, Source: srcDetectAgent,
+		Verified: Ran, Source: "@xai-official/grok 1.0.41",
 		Strong:      []Condition{isOn("GROK_SESSION_ID"), isOn("GROK_PLUGIN_ROOT"), isOn("GROK_PLUGIN_DATA")},
 		ForkOf:      []string{"claude-code"},
 		Processes:   []string{"grok"},
 		SessionVars: []string{"GROK_SESSION_ID"},
+		ChildVars:   []string{"GROK_SESSION_ID"},
 		Command:     "grok",
+		Config:      []string{"$GROK_HOME", "~/.grok"},
+		Model:       Model{Log: "grok"},
 		Skills:      Skills{Project: ".grok/skills", User: "~/.grok/skills"},
+		Context: Context{
+			Loads:   []string{"AGENTS.md", "{config}/AGENTS.md"},
+			Project: "AGENTS.md", User: "{config}/AGENTS.md", AppendText: "--rules",
+		},
 	},
 	{
 		ID: "kilo-code", Name: "Kilo Code", Vendor: "kilo", Aliases: []string{"kilo", "kilocode"},
@@ -103,17 +144,17 @@ var builtin = []Adapter{
 		Command:     "kilo",
 		Config:      []string{"$KILO_CONFIG_DIR", "$XDG_CONFIG_HOME/kilo", "~/.config/kilo"},
 		Signs:       []string{".kilo", ".kilocode"},
-		Model:       Model{Flags: []string{"--model", "-m"}, FlagPattern: `^[^/]+/(.+)$`},
+		Model:       Model{Flags: []string{"--model", "-m"}, FlagPattern: afterProvider},
 		Skills:      Skills{Project: ".agents/skills", User: "~/.kilo/skills", Shared: true},
 		Context: Context{
 			Loads:   []string{"AGENTS.md|CLAUDE.md", ".kilo/rules/*.md", "{config}/AGENTS.md|~/.claude/CLAUDE.md"},
 			Project: "AGENTS.md", User: "{config}/AGENTS.md", ChoosesOnce: true,
 		},
-		Subagents: Subagents{Format: "opencode", Project: ".kilo/agents"},
+		Subagents: Subagents{Format: "kilo", Project: ".kilo/agents"},
 	},
 	{
 		ID: "qwen-code", Name: "Qwen Code", Vendor: "alibaba", Aliases: []string{"qwen"},
-		Verified: Ran, Source: "@qwen-code/qwen-code 0.24.4",
+		Verified: Ran, Source: "@qwen-code/qwen-code 0.35.1",
 		Strong:      []Condition{isOn("QWEN_CODE")},
 		ForkOf:      []string{"gemini-cli"},
 		Processes:   []string{"qwen", "qwen-code"},
@@ -258,7 +299,7 @@ var builtin = []Adapter{
 	},
 	{
 		ID: "pi", Name: "pi",
-		Verified: Ran, Source: "@earendil-works/pi-coding-agent 1.11.0",
+		Verified: Ran, Source: "@earendil-works/pi-coding-agent 1.12.0",
 		Strong:      []Condition{isOn("PI_CODING_AGENT"), isOn("PI_SESSION_ID")},
 		Processes:   []string{"pi", "pi-coding-agent"},
 		SessionVars: []string{"PI_SESSION_ID"},
@@ -268,7 +309,7 @@ var builtin = []Adapter{
 		Signs:       []string{".pi"},
 		Model: Model{
 			Live:  []string{"PI_MODEL"},
-			Flags: []string{"--model"}, FlagPattern: `^[^/]+/(.+?)(?::(?:off|minimal|low|medium|high|xhigh|max))?$`,
+			Flags: []string{"--model"}, FlagPattern: piModel,
 		},
 		Skills: Skills{Project: ".agents/skills", User: "~/.agents/skills", Shared: true},
 		Context: Context{
@@ -292,7 +333,7 @@ var builtin = []Adapter{
 		Command:     "opencode",
 		Config:      []string{"$OPENCODE_CONFIG_DIR", "$XDG_CONFIG_HOME/opencode", "~/.config/opencode"},
 		Signs:       []string{".opencode", "opencode.json", "opencode.jsonc"},
-		Model:       Model{Flags: []string{"--model", "-m"}, FlagPattern: `^[^/]+/(.+)$`},
+		Model:       Model{Flags: []string{"--model", "-m"}, FlagPattern: afterProvider},
 		Skills:      Skills{Project: ".agents/skills", User: "{config}/skills", Shared: true},
 		Context: Context{
 			Loads:   []string{"AGENTS.md|CLAUDE.md", "{config}/AGENTS.md|~/.claude/CLAUDE.md"},
@@ -308,26 +349,41 @@ var builtin = []Adapter{
 		Command:   "qodercli",
 		Skills:    Skills{Project: ".qoder/skills", User: "~/.qoder/skills"},
 	},
+	// Older releases set no marker.
 	{
 		ID: "crush", Name: "Crush", Vendor: "charm",
-		Verified: Captured, Source: srcCaptures,
-		Strong:      []Condition{isOn("CRUSH")},
+		Verified: Ran, Source: "crush 0.46.1",
+		Strong:      []Condition{isOn("CRUSH"), withNoTerminal(under("crush"))},
 		Processes:   []string{"crush"},
 		SessionVars: []string{"CRUSH_SESSION_ID"},
+		ChildVars:   []string{"CRUSH"},
 		Command:     "crush",
+		Model:       Model{Flags: []string{"--model", "-m"}, FlagPattern: `^(?:[^/]+/)?(.+)$`},
 		Skills:      Skills{Project: ".crush/skills", User: "~/.config/crush/skills"},
+		Context:     Context{Loads: []string{"AGENTS.md", "CLAUDE.md", "CRUSH.md"}, Project: "AGENTS.md"},
 	},
-	// Release 1.52 sets no marker, and a migration tool has the same name.
+	// Neither sign will do alone: "goose term init" puts the variable in a person's
+	// shell, and a migration tool has the same name. goosed is the desktop app's.
 	{
 		ID: "goose", Name: "goose", Vendor: "aaif",
-		Verified: Captured, Source: srcCaptures,
-		Strong:      []Condition{isOn("GOOSE_TERMINAL"), {Type: AllOf, Conditions: []Condition{isOn("AGENT_SESSION_ID"), under("goose")}}},
-		Weak:        []Condition{withNoTerminal(under("goose"))},
-		Processes:   []string{"goose"},
+		Verified: Ran, Source: "@aaif/goose-acp 1.50.0",
+		Strong: []Condition{
+			isOn("GOOSE_TERMINAL"),
+			{Type: AllOf, Conditions: []Condition{
+				isOn("AGENT_SESSION_ID"),
+				{Type: AnyOf, Conditions: []Condition{under("goose"), under("goosed")}},
+			}},
+		},
+		Processes:   []string{"goose", "goosed"},
 		SessionVars: []string{"AGENT_SESSION_ID"},
 		Command:     "goose",
-		Model:       Model{Settings: []string{"GOOSE_MODEL"}},
+		Config:      []string{"$GOOSE_PATH_ROOT/config", "$APPDATA/Block/goose/config", "$XDG_CONFIG_HOME/goose", "~/.config/goose"},
+		Model:       Model{Log: "goose", Flags: []string{"--model"}, Settings: []string{"GOOSE_MODEL"}},
 		Skills:      Skills{Project: ".goose/skills", User: "~/.config/goose/skills"},
+		Context: Context{
+			Loads:   []string{"AGENTS.md", ".goosehints", "{config}/AGENTS.md", "{config}/.goosehints", "~/.agents/AGENTS.md"},
+			Project: "AGENTS.md", User: "{config}/AGENTS.md",
+		},
 	},
 	{
 		ID: "augment", Name: "Augment", Vendor: "augment", Aliases: []string{"auggie", "augment-cli"},
@@ -354,10 +410,13 @@ var builtin = []Adapter{
 	},
 	{
 		ID: "openclaw", Name: "OpenClaw", Vendor: "openclaw", Aliases: []string{"open-claw", "claw"},
-		Verified: Captured, Source: srcCaptures,
+		Verified: Ran, Source: "openclaw 2026.9.6",
 		Strong:    []Condition{equals("OPENCLAW_SHELL", "exec")},
-		Processes: []string{"openclaw"},
+		Processes: []string{"openclaw", "openclaw-gateway"},
+		ChildVars: []string{"OPENCLAW_SHELL"},
 		Command:   "openclaw",
+		Config:    []string{"$OPENCLAW_STATE_DIR", "$OPENCLAW_HOME/.openclaw", "~/.openclaw"},
+		Model:     Model{Flags: []string{"--model"}, FlagPattern: afterProvider},
 		Skills:    Skills{Project: "skills", User: "~/.openclaw/skills"},
 	},
 	{
@@ -384,14 +443,58 @@ var builtin = []Adapter{
 		Processes: []string{"vtcode"},
 		Command:   "vtcode",
 	},
-	// Only its plugin hooks get a marker.
+	// The older one, in Python, sets no marker. --model is left out: it takes an
+	// alias from the user's settings.
 	{
-		ID: "kimi", Name: "Kimi Code", Vendor: "moonshot", Aliases: []string{"kimi-cli", "kimi-code-cli"},
-		Verified: Reported, Source: srcDetectAgent,
-		Strong:    []Condition{isOn("KIMI_PLUGIN_ROOT"), under("kimi")},
-		Processes: []string{"kimi"},
-		Command:   "kimi",
-		Skills:    Skills{Project: ".agents/skills", User: "~/.agents/skills"},
+		ID: "kimi", Name: "Kimi Code", Vendor: "moonshot", Aliases: []string{"kimi-code", "kimi-cli", "kimi-code-cli"},
+		Verified: Ran, Source: "@moonshot-ai/kimi-code 2.12.0",
+		Strong:      []Condition{isOn("KIMI_CODE_SESSION_ID"), isOn("KIMI_PLUGIN_ROOT"), withNoTerminal(under("kimi"))},
+		Processes:   []string{"kimi", "kimi-code"},
+		SessionVars: []string{"KIMI_CODE_SESSION_ID"},
+		ChildVars:   []string{"KIMI_CODE_SESSION_ID"},
+		Command:     "kimi",
+		Config:      []string{"$KIMI_CODE_HOME", "~/.kimi-code"},
+		Model:       Model{Log: "kimi"},
+		Skills:      Skills{Project: ".agents/skills", User: "~/.agents/skills"},
+		Context: Context{
+			Loads:   []string{"AGENTS.md", ".kimi-code/AGENTS.md", "{config}/AGENTS.md", "~/.agents/AGENTS.md"},
+			Project: "AGENTS.md", User: "{config}/AGENTS.md",
+		},
+	},
+	// Programs that use Letta's API have LETTA_AGENT_ID as a setting. The live
+	// variable is set by agentid's mod.
+	{
+		ID: "letta", Name: "Letta Code", Vendor: "letta", Aliases: []string{"letta-code"},
+		Verified: Ran, Source: "@letta-ai/letta-code 0.34.98",
+		Strong: []Condition{
+			{Type: AllOf, Conditions: []Condition{isOn("LETTA_AGENT_ID"), isOn("USER_CWD")}},
+		},
+		Processes:      []string{"letta"},
+		HidesAncestors: true,
+		SessionVars:    []string{"LETTA_CONVERSATION_ID"},
+		ChildVars:      []string{"LETTA_AGENT_ID"},
+		Command:        "letta",
+		Config:         []string{"$LETTA_CONFIG_DIR", "~/.letta"},
+		Model:          Model{Live: []string{"AGENTID_LETTA_MODEL"}, Flags: []string{"--model", "-m"}, FlagPattern: afterProvider},
+	},
+	// It sets no marker, and other programs are called cn too. Its --model takes the
+	// name of a package in Continue's hub, and is ignored if there is none.
+	{
+		ID: "continue", Name: "Continue CLI", Vendor: "continue", Aliases: []string{"cn", "continue-cli"},
+		Verified: Ran, Source: "@continuedev/cli 1.5.47",
+		Strong:    []Condition{withNoTerminal(under("@continuedev/cli"))},
+		Processes: []string{"@continuedev/cli"},
+		Command:   "cn",
+		Context:   Context{Loads: []string{"AGENTS.md"}, Project: "AGENTS.md"},
+	},
+	{
+		ID: "nanocoder", Name: "Nanocoder", Vendor: "nano-collective",
+		Verified: Ran, Source: "@nanocollective/nanocoder 1.30.0",
+		Strong:    []Condition{withNoTerminal(under("nanocoder"))},
+		Processes: []string{"nanocoder"},
+		Command:   "nanocoder",
+		Model:     Model{Flags: []string{"--model"}},
+		Context:   Context{Loads: []string{"AGENTS.md"}, Project: "AGENTS.md"},
 	},
 	{
 		ID: "devin", Name: "Devin", Vendor: "cognition", Aliases: []string{"devin-cli"},

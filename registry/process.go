@@ -1,6 +1,8 @@
 package registry
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -11,10 +13,14 @@ type Process struct {
 	Start uint64   // in the system's own unit; tells a reused PID from its first user
 	Name  string   // the executable's name as the system reports it
 	Args  []string // its command line, if that can be read
+
+	// Script is the file that Node.js runs, if its command line names it by a link.
+	Script string
 }
 
 // Is reports whether one of the names is exactly that of p's executable or, if
-// p is an interpreter, of its script. A suffix of ".exe" or ".js" is ignored.
+// p is an interpreter, of its script. A suffix of ".exe" or ".js" is ignored. A name
+// such as "@scope/name" is that of an npm package, and matches any script in it.
 func (p *Process) Is(names ...string) bool {
 	if slices.Contains(names, baseName(p.Name)) {
 		return true
@@ -26,7 +32,39 @@ func (p *Process) Is(names ...string) bool {
 		return true
 	}
 	i := p.script()
-	return i > 0 && slices.Contains(names, scriptName(p.Args[i]))
+	return i > 0 && (slices.Contains(names, scriptName(p.Args[i])) || inPackage(cmp.Or(p.Script, p.Args[i]), names))
+}
+
+// followLink sets p.Script. npm puts a package's program on PATH as a link.
+func (p *Process) followLink() {
+	if i := p.script(); i > 0 && strings.HasPrefix(baseName(p.Args[0]), "node") {
+		p.Script, _ = filepath.EvalSymlinks(p.Args[i])
+	}
+}
+
+func isPackage(name string) bool { return strings.HasPrefix(name, "@") }
+
+// inPackage reports whether a file is in an npm package that is among the names.
+func inPackage(path string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return isPackage(name) && strings.Contains(strings.ReplaceAll(path, `\`, "/"), "/node_modules/"+name+"/")
+	})
+}
+
+// OfProgram returns the ID of the harness that a file is, which was found on PATH
+// under the name of a's command. Programs share names, so it may be another
+// harness. It returns "" if a is known only by a package that the file is not in.
+func (r *Registry) OfProgram(a *Adapter, path string) string {
+	target, _ := filepath.EvalSymlinks(path)
+	for i := range r.adapters {
+		if inPackage(target, r.adapters[i].Processes) {
+			return r.adapters[i].ID
+		}
+	}
+	if len(a.Processes) == 1 && isPackage(a.Processes[0]) {
+		return ""
+	}
+	return a.ID
 }
 
 // Arguments returns what follows the executable or script on p's command line.

@@ -1,0 +1,96 @@
+package sessionlog
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentid/agentid/internal/state"
+	"github.com/agentid/agentid/internal/textfile"
+)
+
+// Kimi Code gives the commands of all of a session's agents the same variables,
+// but keeps a log for each agent. The model is known if every agent that could be
+// running a command has the same one.
+var kimi = format{name: "kimi", read: readKimi}
+
+func readKimi(_ *format, s Session) Answer {
+	workspace := s.Lookup.Get("KIMI_CODE_WORKSPACE_ID")
+	if !state.ValidKey(workspace) || s.ID == "" {
+		return Answer{}
+	}
+	dir := filepath.Join(s.Config, "sessions", workspace, s.ID)
+	var all, busy []string
+	for _, entry := range textfile.List(filepath.Join(dir, "agents")) {
+		agent := readKimiAgent(filepath.Join(dir, "agents", entry.Name(), "wire.jsonl"))
+		all = append(all, agent.alias)
+		if agent.mayRunCommand() {
+			busy = append(busy, agent.alias)
+		}
+	}
+	if len(busy) == 0 {
+		busy = all // the command has outlived its turn
+	}
+	if aliases := slices.Compact(busy); len(aliases) == 1 {
+		return Answer{Model: kimiModelOf(dir, aliases[0])}
+	}
+	return Answer{}
+}
+
+// A kimiAgent is what the end of one agent's log says.
+type kimiAgent struct {
+	alias string   // the name of its model in the user's settings
+	ended bool     // its turn is over
+	calls []string // the tools that its latest reply has called
+}
+
+func (a kimiAgent) mayRunCommand() bool {
+	// With no call logged, the log may only be late.
+	return !a.ended && (len(a.calls) == 0 || slices.Contains(a.calls, "Bash"))
+}
+
+// readKimiAgent reads back to the latest line that names the model, which comes
+// with each reply, before its calls.
+func readKimiAgent(path string) (agent kimiAgent) {
+	newerStep := false // one that began after the lines now being read
+	agent.alias = lastIn(path, `"agentId":`, func(line []byte) string {
+		switch text(line, "type") {
+		case "profile.bind", "config.update":
+			return text(line, "modelAlias")
+		case "usage.record":
+			if text(line, "usageScope") == "turn" {
+				return text(line, "model")
+			}
+		case "turn.prompt":
+			newerStep = true
+		case "turn.ended":
+			agent.ended = agent.ended || !newerStep
+		case "context.append_loop_event":
+			switch kind := text(line, "event.type"); {
+			case kind == "step.begin":
+				newerStep = true
+			case kind == "tool.call" && !newerStep:
+				agent.calls = append(agent.calls, text(line, "event.name"))
+			}
+		}
+		return ""
+	})
+	return agent
+}
+
+// kimiModelOf turns an alias into the model's own name. Only the session's
+// diagnostic log has both before the first command.
+func kimiModelOf(dir, alias string) string {
+	return lastIn(filepath.Join(dir, "logs", "kimi-code.log"), " modelAlias="+alias+" ", func(line []byte) string {
+		_, rest, _ := strings.Cut(string(line), " model=")
+		model, _, _ := strings.Cut(rest, " modelAlias=")
+		return strings.Trim(model, `"`)
+	})
+}
+
+// lastIn offers the lines of a file that hold the needle to a function, the last
+// first, and returns its first answer.
+func lastIn(path, needle string, answer func(line []byte) string) string {
+	f := format{needle: needle, model: answer}
+	return f.lastLine(path, Session{}).Model
+}
