@@ -1,9 +1,18 @@
 package hooks
 
-import "github.com/agentid/agentid/registry"
+import (
+	"github.com/agentid/agentid/internal/startup"
+	"github.com/agentid/agentid/registry"
+)
 
 // routes lists the harnesses that have a route of their own.
-var routes = []*route{&claude, &codex, &gemini, &qwen, &copilot, &opencode, &kilo, &pi, &cursor, &antigravity}
+var routes = []*route{
+	&claude, &codex, &gemini, &qwen, &copilot, &opencode, &kilo, &pi, &cursor, &antigravity,
+	&codeBuddy, &ohMyPi, &letta, &openClaw, &crush,
+}
+
+// Crush has a marker, but its shell is built in and reads no start-up file.
+var crush = route{name: "crush", how: byLaunch}
 
 // routeFor returns a harness's route. One with none of its own takes the shell
 // route, if it has a marker that a shell can test.
@@ -13,7 +22,7 @@ func routeFor(a *registry.Adapter) *route {
 			return r
 		}
 	}
-	if newGate(*a).empty() {
+	if !startup.Sees(*a) {
 		return &route{name: a.ID, how: byLaunch}
 	}
 	return &route{name: a.ID, how: shellRoute.how, shell: true}
@@ -21,4 +30,4 @@ func routeFor(a *registry.Adapter) *route {
 
 const byLaunch = "agentid launch"
 
-var shellRoute = route{name: Shell, how: "shell start-up files", shell: true}
+var shellRoute = route{name: Shell, how: "shell start-up files", shell: true, leaving: shellLeaving}
