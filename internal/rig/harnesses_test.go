@@ -29,6 +29,12 @@ type harness struct {
 
 	// converse runs two turns in one process, and picks the second model between.
 	converse func(*session)
+
+	// The rest is for the scenarios of [others].
+
+	sessionVar string // where its commands find their session's id
+	acp        string // arguments that make it speak the Agent Client Protocol
+	delegate   Step   // starts a subagent on the second model
 }
 
 var (

@@ -42,6 +42,7 @@ type Request struct {
 type Mock struct {
 	mu       sync.Mutex
 	steps    []Step
+	byModel  map[string][]Step
 	requests []Request
 	calls    int
 }
@@ -51,6 +52,14 @@ func (m *Mock) Script(steps ...Step) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.steps, m.requests = steps, nil
+}
+
+// ScriptFor gives a model steps of its own, for a subagent that runs beside the
+// main agent. The model takes no other steps until those have run out.
+func (m *Mock) ScriptFor(model string, steps ...Step) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.byModel = map[string][]Step{model: steps}
 }
 
 // Requests returns the requests since Script.
@@ -110,15 +119,17 @@ func (m *Mock) next(req Request) reply {
 	defer m.mu.Unlock()
 	m.calls++
 	r := reply{id: fmt.Sprintf("call_%d", m.calls), model: req.Model}
-	if slices.Equal(req.Tools, []string{"session_title"}) {
-		return r // Grok Build asks for a title as a call of a tool
+	if len(req.Tools) == 1 && (req.Tools[0] == "session_title" || req.Tools[0] == "submit_judgment") {
+		return r // Grok Build and oh-my-pi ask their side questions through a tool
 	}
 	if len(req.Tools) == 0 && !strings.Contains(req.Body, Toolless) {
 		return r // a title, or the like
 	}
 	m.requests = append(m.requests, req)
 	var step Step
-	if len(m.steps) > 0 {
+	if own := m.byModel[req.Model]; len(own) > 0 {
+		step, m.byModel[req.Model] = own[0], own[1:]
+	} else if len(m.steps) > 0 {
 		step, m.steps = m.steps[0], m.steps[1:]
 	}
 	switch r.tool, r.args = step.Tool, step.Args; {
