@@ -1,36 +1,67 @@
 package hooks
 
 import (
-	"cmp"
+	"encoding/json"
 	"errors"
+	"strings"
 
 	"github.com/agentid/agentid/internal/edit"
-	"github.com/agentid/agentid/internal/envfile"
-	"github.com/agentid/agentid/internal/jsonc"
+	"github.com/agentid/agentid/internal/startup"
 	"github.com/agentid/agentid/internal/state"
 	"github.com/agentid/agentid/registry"
-	"github.com/agentid/agentid/shells"
 )
 
 // Claude Code evaluates the text of $CLAUDE_ENV_FILE before each command, so one
-// fixed line there is enough. A silent PreToolUse hook records the model.
+// fixed line there is enough for the stamp. The other hooks record the model.
 var claude = route{
 	name:    "claude-code",
 	how:     "SessionStart hook",
 	project: true,
-	bypass:  []string{"--bare"},
+	bypass:  []string{"--bare", "--safe-mode"},
 
 	contextLimit: 10_000, // Claude Code cuts longer output down to a preview
 
-	edits: func(t *target) []fileEdit {
-		file, h := claudeSettings(t), handler{Command: t.command(posix), Timeout: timeout}
-		return []fileEdit{
-			t.grouped(file, "SessionStart", "", h),
-			t.grouped(file, "PreToolUse", "Bash|PowerShell", h),
-		}
+	// Claude Code restores a snapshot of a shell, and then evaluates the env files.
+	wrappers: []startup.Wrapper{
+		{Kind: startup.Unstamped, Pattern: "\n      \\builtin echo '--- claude-code-snapshot-started ---'\n*"},
+		{Kind: startup.Unstamped, Pattern: "SNAPSHOT_FILE=*Error: Snapshot file was not created*"}, // 2.1.83 and before
+		{Kind: startup.Unstamped, Pattern: `{ 'eval' 'case ":${LD_LIBRARY_PATH:-/}:" in *; } && env`},
+		{Kind: startup.SelfStamping, Pattern: "source */shell-snapshots/*# agentid:begin hook\n*" + claudeEval + "\n# agentid:end hook\n*"},
 	},
-	check: func(t *target) []Problem { return disabledBy(t, claudeSettings(t), 't', "disableAllHooks") },
+
+	edits: claudeEdits,
+	check: checkClaude,
 	run:   runClaude,
+}
+
+func claudeEdits(t *target) []fileEdit {
+	file, h := claudeSettings(t), handler{Type: "command", Command: t.command(posix), Timeout: timeout}
+	edits := []fileEdit{t.grouped(file, "SessionStart", "", h), t.grouped(file, "PreToolUse", "Bash|PowerShell", h)}
+	if t.scope == registry.ScopeProject {
+		return edits
+	}
+	edits = append(edits, fileEdit{file: t.path("{config}/skills/agentid/.claude-plugin/plugin.json"), editor: claudePlugin(h)})
+	if claudeHooksOff(t) != nil {
+		edits = append(edits, shellEdits(t)...)
+	}
+	return edits
+}
+
+// claudePlugin holds the hooks of newer events. Claude Code 2.1.83 ignores the
+// whole of a settings file that names one, with its rules for permissions.
+func claudePlugin(h handler) generated {
+	type events struct{ PostModelSwitch, CwdChanged, FileChanged []group }
+	groups := []group{{Hooks: []handler{h}}}
+	var b strings.Builder
+	e := json.NewEncoder(&b)
+	e.SetEscapeHTML(false)
+	e.SetIndent("", "  ")
+	_ = e.Encode(struct { // into memory
+		Description string `json:"description"`
+		Name        string `json:"name"`
+		Hooks       events `json:"hooks"`
+	}{edit.Generated + ", to follow a session's model and folder.", "agentid", events{groups, groups, groups}})
+	return generated(b.String())
 }
 
 func claudeSettings(t *target) string {
@@ -40,27 +71,20 @@ func claudeSettings(t *target) string {
 	return t.path("{config}/settings.json")
 }
 
-// disabledBy reports a setting that is true (kind 't') or false ('f').
-func disabledBy(t *target, file string, kind byte, keys ...string) []Problem {
-	if d, err := edit.Read(file); err == nil {
-		if root, _ := d.JSON(); jsonc.Kind(jsonc.Member(root, keys...)) == kind {
-			return []Problem{broken(file+`: "`+keys[0]+`" turns hooks off`, "remove that setting").losesContext()}
-		}
-	}
-	return nil
-}
-
-// claudeEval ends the line in $CLAUDE_ENV_FILE. Anything that the line printed
-// would become part of the command's output.
-const claudeEval = ` env --format export 2>/dev/null)"`
-
 func runClaude(c *call) (string, error) {
 	// Cursor and Copilot run Claude Code's hooks too.
 	if c.has("cursor_version") || !c.has("transcript_path") && c.has("timestamp") {
 		return "", nil
 	}
-	// A subagent shares the session's id, so only a command's text tells whose it is.
 	session, model, bySubagent := c.text("session_id"), c.text("model", "to_model"), c.text("agent_id") != ""
+	switch event := c.text("hook_event_name"); {
+	case event == "CwdChanged" || event == "FileChanged":
+		return "", writeClaudeEnvFiles(c, claudeLastFile)
+	case event == "SessionStart" && !bySubagent:
+		err := errors.Join(c.record(session, model), writeClaudeEnvFiles(c, claudeLastAtStart))
+		return c.sessionStartOrResume(), err
+	}
+	// A subagent shares the session's id, so only a command's text tells whose it is.
 	var err error
 	if command := c.text("tool_input.command"); command != "" && model != "" {
 		err = c.announce(session, command, state.Seen{Model: model}, bySubagent)
@@ -68,18 +92,5 @@ func runClaude(c *call) (string, error) {
 	if bySubagent {
 		return "", err
 	}
-	err = errors.Join(err, c.record(session, model))
-	if c.text("hook_event_name") != "SessionStart" {
-		return "", err
-	}
-	if file := c.Process.Env["CLAUDE_ENV_FILE"]; file != "" {
-		m := Machine{Program: cmp.Or(c.Program, "agentid")}
-		sh, _ := shells.Find("export")
-		line := `eval "$(` + shells.QuotePOSIX(m.programWithSlashes()) + claudeEval + "\n"
-		err = errors.Join(err, envfile.Write(file, envfile.Hook, sh, line))
-	}
-	if c.resumed() {
-		return "", err
-	}
-	return c.sessionStart(), err
+	return "", errors.Join(err, c.record(session, model))
 }

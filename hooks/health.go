@@ -68,3 +68,12 @@ func gravest(problems []Problem) Verdict {
 	}
 	return OK
 }
+
+func oneForEachCause(problems []Problem) (distinct []Problem) {
+	for _, p := range problems {
+		if !slices.ContainsFunc(distinct, func(other Problem) bool { return other.What == p.What }) {
+			distinct = append(distinct, p)
+		}
+	}
+	return distinct
+}

@@ -44,7 +44,12 @@ type Machine struct {
 	// Dir is the working directory. Project scope means the project that it is in.
 	Dir string
 
-	system string // in tests, another than runtime.GOOS
+	// Environ is the environment in which [Machine.Status] tries the shells, as
+	// os.Environ returns it. Without one it goes by the files alone.
+	Environ []string
+
+	trial  func() []Problem // tries the shells once, for all routes
+	system string           // in tests, another than runtime.GOOS
 }
 
 // withDefaults returns a copy with every field usable.

@@ -155,7 +155,7 @@ func TestRefusesWhatItCannotRead(t *testing.T) {
 			t.Errorf("%.30q: got %v, want %s", text, err, want)
 		}
 		testkit.SameTree(t, home, before)
-		if report, _ := m.Install(Options{}, "gemini", "claude"); len(report.Changes) != 1 {
+		if report, _ := m.Install(Options{}, "gemini", "claude"); len(report.Changes) != 2 {
 			t.Errorf("%.30q: the other route made %d changes", text, len(report.Changes))
 		}
 	}
@@ -188,7 +188,7 @@ func TestReadOnlyFiles(t *testing.T) {
 		testkit.Check(t, os.Chmod(filepath.Join(home, name), 0o444))
 	}
 	install(t, m, Shell) // which can do without config.fish
-	for dryRun, changes := range map[bool]int{true: 1, false: 0} {
+	for dryRun, changes := range map[bool]int{true: 2, false: 0} {
 		report, err := m.Install(Options{DryRun: dryRun}, "claude")
 		if err == nil || !strings.Contains(err.Error(), "read-only") || len(report.Changes) != changes {
 			t.Errorf("dry run %v: %d changes, and %v", dryRun, len(report.Changes), err)
@@ -269,8 +269,8 @@ func TestWindowsSaysWhatCannotWork(t *testing.T) {
 		return strings.Contains(strings.Join(install(t, m, harness).Todo, "\n"), "agentid launch")
 	}
 	testkit.Write(t, filepath.Join(home, "Documents", "WindowsPowerShell", "profile.ps1"), "\xff\xfe#\x00")
-	if needsLaunch("claude") || !needsLaunch("codex") {
-		t.Error("with no profile to edit, only Claude Code is stamped by its hooks")
+	if !needsLaunch("claude") || !needsLaunch("codex") {
+		t.Error("Claude Code's PowerShell tool reads no profile, and Codex has none that can be edited")
 	}
 	m.Lookup = testkit.Home(home, "PATH", folderWith(t, "pwsh"))
 	if needsLaunch("codex") || !needsLaunch("gemini") {
@@ -311,7 +311,7 @@ func TestUneditableStartUpFileStopsOnlyItsRoutes(t *testing.T) {
 		testkit.Check(t, os.Chmod(path, 0o444))
 		before := testkit.Tree(t, home)
 		report, err := m.Install(Options{}, "gemini", "claude", "qwen")
-		if err == nil || strings.Count(err.Error(), path) != 1 || strings.Join(report.Routes, " ") != "claude-code" || len(report.Changes) != 1 {
+		if err == nil || strings.Count(err.Error(), path) != 1 || strings.Join(report.Routes, " ") != "claude-code" || len(report.Changes) != 2 {
 			t.Errorf("%s: got %v, and %d changes for %q", file, err, len(report.Changes), report.Routes)
 		}
 		uninstall(t, m)

@@ -139,18 +139,64 @@ func (c *call) announce(key, command string, seen state.Seen, bySubagent bool) e
 	return dir.Sessions(c.adapter.ID).Commands(key).Announce(state.CommandKey(command), seen, bySubagent)
 }
 
-// reply puts the instructions in a harness's envelope, in place of its %s.
-func (c *call) reply(envelope, dir string) string {
+// layerNotices returns a line for each layer that is there and does not apply.
+// Resolving also makes agentid remember what the others hide, which a sandboxed
+// command could not.
+func (c *call) layerNotices(dir string) string {
+	req := c.request(dir)
+	req.Harness = c.adapter.ID
+	result, _ := stamp.Resolve(req) // the harness is a known one
+	return strings.Join(result.LayerNotices(), "\n")
+}
+
+// context returns the notices and then the instructions, within the harness's limit.
+func (c *call) context(dir, notices string) string {
 	sources, _ := instructions.For(c.place(dir), &c.adapter)
-	if len(sources) == 0 {
+	if notices == "" {
+		return instructions.JoinWithin(sources, c.contextLimit)
+	}
+	limit := c.contextLimit
+	if limit > 0 {
+		limit = max(1, limit-len(notices)-2)
+	}
+	return notices + "\n\n" + instructions.JoinWithin(sources, limit)
+}
+
+// reply puts the context in a harness's envelope, in place of its %s.
+func (c *call) reply(envelope, dir string) string {
+	text := c.context(dir, c.layerNotices(dir))
+	if text == "" {
 		return ""
 	}
-	return fmt.Sprintf(envelope, gjson.AppendJSONString(nil, instructions.JoinWithin(sources, c.contextLimit))) + "\n"
+	return fmt.Sprintf(envelope, gjson.AppendJSONString(nil, text)) + "\n"
 }
 
 // sessionStart is the answer that Claude Code defined and most harnesses share.
 func (c *call) sessionStart() string {
-	return c.reply(`{"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":%s}}`, c.text("cwd"))
+	notices := c.layerNotices(c.text("cwd"))
+	return sessionStartReply(c.context(c.text("cwd"), notices), notices)
+}
+
+// sessionStartOrResume is sessionStart for a harness that keeps the instructions in
+// a resumed session's history. A layer may have broken since.
+func (c *call) sessionStartOrResume() string {
+	if !c.resumed() {
+		return c.sessionStart()
+	}
+	notices := c.layerNotices(c.text("cwd"))
+	return sessionStartReply(notices, notices)
+}
+
+func sessionStartReply(forModel, forPerson string) string {
+	if forModel == "" {
+		return ""
+	}
+	reply := gjson.AppendJSONString([]byte(`{"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":`), forModel)
+	reply = append(reply, '}')
+	if forPerson != "" {
+		reply = gjson.AppendJSONString(append(reply, `,"systemMessage":`...), forPerson)
+	}
+	return string(reply) + "}\n"
 }
 
 // resumed reports whether the session's history comes with it, and so the

@@ -5,15 +5,19 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/program"
 	"github.com/agentid/agentid/registry"
 )
 
-// Status reports on each harness that is found or has hooks. It changes nothing.
+// Status reports on each harness that is found or has hooks. It changes no
+// settings. To try the shell route it starts the user's shells, which read their
+// start-up files.
 func (m *Machine) Status() (all []Health, err error) {
 	m = m.withDefaults()
+	m.trial = sync.OnceValue(m.tryShells)
 	labels, err := edit.ReadLabels(m.Lookup)
 	if err != nil {
 		return nil, err
@@ -42,14 +46,14 @@ func (m *Machine) Delivers(harness string, args []string) bool {
 			return false
 		}
 		t.Program = cmp.Or(t.installedProgram, t.Program)
-		return len(t.inspect(t.edits(t)[:1], true, labels)) == 0 &&
+		return t.installed() && t.works(t.edits(t)[0]) &&
 			(t.check == nil || !slices.ContainsFunc(t.check(t), func(p Problem) bool { return p.noContext }))
 	})
 }
 
 func (t *target) health(labels map[string]string) Health {
 	h := Health{Name: t.name, Scope: t.scope, Route: t.how, Installed: t.installed(), Tested: t.adapter.ID == "" || t.adapter.Verified == registry.Ran}
-	h.Problems = append([]Problem{}, t.problems(labels)...)
+	h.Problems = append(append([]Problem{}, t.problems(labels)...), dotagentsHooks(t)...)
 	h.Verdict = gravest(h.Problems)
 	if h.Verdict == UseLaunch {
 		h.Route = byLaunch
@@ -69,14 +73,78 @@ func (t *target) problems(labels map[string]string) []Problem {
 	case err != nil:
 		return []Problem{problemOf(err)}
 	}
-	problems := t.inspect(edits, t.installedProgram != "", labels)
+	var problems []Problem
+	for i := range edits {
+		problems = append(problems, t.inspect(edits, i, labels)...)
+	}
 	if t.check != nil {
 		problems = append(problems, t.check(t)...)
 	}
 	if outOfReach(t) {
 		problems = append(problems, useLaunch(t, "its commands read no start-up file here"))
-	} else if t.shell && !shellLoaded(t) {
-		problems = append(problems, toDo("the shell route is not loaded in this shell", "open a new terminal, so that your shell reads its start-up files"))
+	} else if t.shell && gravest(problems) != Broken { // or the trial would find the same cause again
+		problems = append(problems, t.shellProblems()...)
+	}
+	return oneForEachCause(problems)
+}
+
+// works reports whether an edit is in its file, with an agentid that can be run.
+func (t *target) works(e fileEdit) bool {
+	d, err := edit.Read(e.file)
+	return err == nil && e.check(d) == nil && e.present(d) && t.moved(e, d) == nil
+}
+
+// inspect compares one of a route's edits with its file.
+func (t *target) inspect(edits []fileEdit, i int, labels map[string]string) []Problem {
+	e := edits[i]
+	d, err := edit.Read(e.file)
+	if err == nil {
+		err = e.check(d)
+	}
+	text, isGenerated := e.editor.(generated)
+	_, isBlock := e.editor.(block)
+	// With no shell route, the first edit is the one that stamps.
+	firstIsEnough := !slices.ContainsFunc(edits, func(e fileEdit) bool { return e.shared })
+	switch {
+	case err != nil:
+		return []Problem{problemOf(err)}
+	case e.present(d) && isGenerated && d.Text != string(text) && !t.writtenByAnother(d, e, labels):
+		return append(t.moved(e, d), t.outOfDate())
+	case e.present(d):
+		return t.moved(e, d)
+	case d.Signed():
+		return []Problem{toDo(e.file+" is signed, so agentid left it alone", `add the lines that "agentid hooks install shell" shows, and sign it again`)}
+	case firstIsEnough && i > 0:
+		return []Problem{note("commands are stamped, but some of the hooks that follow the model are not installed", t.reinstall())}
+	case firstIsEnough || isBlock && !e.shared:
+		return []Problem{broken(e.file+": agentid's part is missing", t.reinstall())}
+	}
+	return []Problem{t.outOfDate()}
+}
+
+// outOfDate is the same for every route in user scope, since one install renews
+// them all.
+func (t *target) outOfDate() Problem {
+	fix := "run: agentid hooks install"
+	if t.scope == registry.ScopeProject {
+		fix = t.reinstall()
+	}
+	return toDo("what is installed is not what this agentid would install", fix)
+}
+
+// moved reports each agentid that an edit runs, and that cannot be run.
+func (t *target) moved(e fileEdit, d *edit.Doc) (problems []Problem) {
+	var programs []string
+	switch editor := e.editor.(type) {
+	case *entry:
+		programs = editor.programs(d)
+	case generated:
+		programs = []string{t.Program}
+	}
+	for _, path := range programs {
+		if filepath.IsAbs(path) && !runnable(path) {
+			problems = append(problems, broken("the binary has moved: "+path+" cannot be run", t.reinstall()))
+		}
 	}
 	return problems
 }
@@ -86,47 +154,6 @@ func (t *target) reinstall() string {
 		return "run: agentid hooks install " + t.name + " --scope project"
 	}
 	return "run: agentid hooks install " + t.name
-}
-
-// inspect compares the edits with the files. Unless whole is set, any may be absent.
-func (t *target) inspect(edits []fileEdit, whole bool, labels map[string]string) (problems []Problem) {
-	add := func(p Problem) {
-		if !slices.Contains(problems, p) {
-			problems = append(problems, p)
-		}
-	}
-	checkProgram := func(path string) {
-		if filepath.IsAbs(path) && !runnable(path) {
-			add(broken("the binary has moved: "+path+" cannot be run", t.reinstall()))
-		}
-	}
-	for _, e := range edits {
-		d, err := edit.Read(e.file)
-		if err == nil {
-			err = e.check(d)
-		}
-		hook, isEntry := e.editor.(*entry)
-		text, isGenerated := e.editor.(generated)
-		switch {
-		case err != nil:
-			add(problemOf(err))
-		case d.Signed() && !e.present(d):
-			add(toDo(e.file+" is signed, so agentid left it alone", `add the lines that "agentid hooks install shell" shows, and sign it again`))
-		case !e.present(d):
-			if whole {
-				add(broken(e.file+": agentid's part is missing", t.reinstall()))
-			}
-		case isEntry:
-			for _, path := range hook.programs(d) {
-				checkProgram(path)
-			}
-		case isGenerated && d.Text == string(text):
-			checkProgram(t.Program)
-		case isGenerated && (whole || !e.shared) && !t.writtenByAnother(d, e, labels):
-			add(broken(e.file+": out of date", t.reinstall()))
-		}
-	}
-	return problems
 }
 
 // writtenByAnother reports whether a shared script differs only because another

@@ -63,7 +63,7 @@ func (s *modelSearch) findAnnounced(recent state.Recent) state.Seen {
 		if len(shell.Args) < 3 {
 			continue
 		}
-		for text := range commandTexts(shell.Args[len(shell.Args)-1], &s.adapter.Model) {
+		for text := range commandTexts(shellCode(shell.Args), &s.adapter.Model) {
 			key := state.CommandKey(text)
 			if seen, found := recent.Find(key); found {
 				s.id.command.key, s.id.command.shell = key, &shell
@@ -72,6 +72,14 @@ func (s *modelSearch) findAnnounced(recent state.Recent) state.Seen {
 		}
 	}
 	return state.Seen{}
+}
+
+// shellCode returns what a shell was given to run. Its own arguments may follow.
+func shellCode(args []string) string {
+	if i := slices.Index(args, "-c"); i >= 0 && i+1 < len(args) && !strings.HasPrefix(args[i+1], "-") {
+		return args[i+1]
+	}
+	return args[len(args)-1]
 }
 
 // commandTexts yields what may be the agent's own text within a shell's code. What

@@ -53,6 +53,18 @@ func (r *Result) Apply(entries []string) []string {
 	return applied
 }
 
+// Pending names the variables that the changes would really change. It is empty
+// for a process that has its stamp and its layers. PATH is left out, since any
+// program may put a folder of its own first.
+func (r *Result) Pending() (names []string) {
+	for _, c := range r.Changes {
+		if value, _ := r.before.Lookup(c.Name); value != c.Value && c.Name != envvar.Stamp && c.Name != envvar.Path {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
 // Check returns an error if no program should be started with the changes: a
 // broken layer may be the one that hides the credentials.
 func (r *Result) Check() error {

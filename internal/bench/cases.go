@@ -47,7 +47,7 @@ func beforeModel(bytes int) string {
 }
 
 func (w *world) groups() []group {
-	return slices.Concat([]group{w.startUp()}, w.hooks(), []group{w.perCommand(), w.large(), w.deep(), w.peers(), w.rest(), w.bulk()})
+	return slices.Concat([]group{w.startUp(), w.stackedLayers(), w.commits()}, w.hooks(), []group{w.perCommand(), w.large(), w.deep(), w.peers(), w.rest(), w.bulk()})
 }
 
 func (w *world) startUp() group {

@@ -43,6 +43,7 @@ func main() {
 			title = g.Title
 		}
 	}
+	w.scale(*only)
 	if *only == "" || *only == "library" {
 		fmt.Println("\nLibrary")
 		test := exec.Command("go", "test", "-run", "^$", "-bench", ".", "./registry", "./stamp", "./shells", "./hooks")

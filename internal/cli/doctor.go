@@ -1,11 +1,15 @@
 package cli
 
 import (
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/agentid/agentid/hooks"
+	"github.com/agentid/agentid/internal/doctor"
+	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/registry"
 )
 
@@ -14,7 +18,7 @@ func (a *app) doctorCommand() *cli.Command {
 		Name:        "doctor",
 		Usage:       "check the hooks and the layers",
 		UsageText:   "agentid doctor [--json]",
-		Description: about("Changes nothing. Exits 1 if something that is installed is broken.", "agentid doctor"),
+		Description: about("Says of each route whether it is ok, has a step to do, is broken, or needs launch.\nIt starts your shells to try them, and changes no settings. Exits 1 for a broken\nroute, or a layer that should apply and does not.", "agentid doctor"),
 		Flags:       []cli.Flag{boolFlag("json", "print the same as JSON")},
 		Action:      a.doctor,
 	}
@@ -23,7 +27,8 @@ func (a *app) doctorCommand() *cli.Command {
 type doctorJSON struct {
 	OK        bool           `json:"ok"`
 	Harnesses []hooks.Health `json:"harnesses"`
-	Layers    []layerState   `json:"layers"`
+	layerReport
+	Content []hooks.Problem `json:"content"`
 }
 
 func (a *app) doctor(c *cli.Context) error {
@@ -31,21 +36,28 @@ func (a *app) doctor(c *cli.Context) error {
 		return err
 	}
 	m := a.machine()
-	routes, err := m.Status()
+	m.Environ = os.Environ()
+	report, err := doctor.Examine(&m, a.request())
 	if err != nil {
 		return err
 	}
-	layers, result := a.layerStates()
-	if slices.ContainsFunc(routes, func(h hooks.Health) bool { return h.Verdict == hooks.Broken }) ||
-		slices.ContainsFunc(layers, func(l layerState) bool { return l.Broken }) {
+	routes, content := report.Routes, []hooks.Problem{}
+	for _, err := range report.Content {
+		content = append(content, hooks.Problem{Verdict: hooks.ToDo, What: err.Error(), Fix: fault.Hint(err)})
+	}
+	layers := a.checkLayers()
+	if slices.ContainsFunc(routes, func(h hooks.Health) bool { return h.Verdict == hooks.Broken }) || !layers.ok() {
 		a.status = exitFailure
 	}
 	if c.Bool("json") {
-		return a.printJSON(doctorJSON{a.status == 0, append([]hooks.Health{}, routes...), append([]layerState{}, layers...)})
+		return a.printJSON(doctorJSON{a.status == 0, append([]hooks.Health{}, routes...), layers, content})
 	}
 
 	a.printRoutes(routes)
-	a.printLayers(layers, result.Agent)
+	a.printLayerReport(&layers)
+	for _, p := range content {
+		a.printProblem("content", p)
+	}
 	return nil
 }
 
@@ -61,14 +73,28 @@ func (a *app) printRoutes(routes []hooks.Health) {
 			name += " (project)"
 		}
 		if !h.Tested && h.Verdict == hooks.OK {
-			status = "ok, going by its documents"
+			status = "ok, but never run for real"
 		}
 		rows = append(rows, []string{name, h.Route, status})
 	}
 	a.printTable(rows)
+
+	// Routes share causes, such as a shell that has not read its start-up files.
+	var causes []hooks.Problem
+	names := map[hooks.Problem][]string{}
 	for _, h := range routes {
 		for _, p := range h.Problems {
-			a.printf("\n%s: %s\n  fix: %s\n", h.Name, printable(p.What), printable(p.Fix))
+			if names[p] == nil {
+				causes = append(causes, p)
+			}
+			names[p] = append(names[p], h.Name)
 		}
 	}
+	for _, p := range causes {
+		a.printProblem(strings.Join(names[p], ", "), p)
+	}
+}
+
+func (a *app) printProblem(subject string, p hooks.Problem) {
+	a.printf("\n%s: %s\n  fix: %s\n", subject, printable(p.What), printable(p.Fix))
 }

@@ -54,7 +54,7 @@ func runIsolated() error {
 	build := exec.Command("go", "build", "-tags", "urfave_cli_no_docs", "-trimpath", "-ldflags=-s -w", "-o", bin, "../..")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	node, err := exec.LookPath("node")
-	if err := cmp.Or(err, build.Run(), os.Symlink(node, filepath.Join(bin, "node"))); err != nil {
+	if err := cmp.Or(err, build.Run(), buildImporter(bin), os.Symlink(node, filepath.Join(bin, "node"))); err != nil {
 		return err
 	}
 	cmd := exec.Command("/proc/self/exe", os.Args[1:]...)

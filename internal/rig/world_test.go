@@ -28,6 +28,7 @@ type world struct {
 	root, home, project string
 	env                 stamp.Env
 	last                atomic.Pointer[string] // the latest command and its output
+	audit               audit
 }
 
 func newWorld(t *testing.T) *world {
@@ -95,6 +96,7 @@ func (w *world) command(line string) *exec.Cmd {
 	w.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, "bash", "-c", "exec 9>&2 2>/dev/null; exec bash -i -c "+shellescape.Quote("exec 2>&9 9>&-; "+line))
 	cmd.Dir = w.project
+	w.audit.ran(line)
 	for name, value := range w.env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
@@ -120,11 +122,17 @@ func (w *world) sh(line string) string {
 }
 
 // dump is a command that saves its environment, for saw.
-func (w *world) dump(name string) Step { return Step{Command: "env -0 > " + w.path(name)} }
+func (w *world) dump(name string) Step {
+	w.audit.dumps.Store(name, true)
+	return Step{Command: "env -0 > " + w.path(name)}
+}
 
+// saw returns a dump, and holds doctor's verdict against it.
 func (w *world) saw(name string) stamp.Env {
 	w.Helper()
-	return stamp.NewEnv(strings.Split(testkit.Read(w, w.path(name)), "\x00"))
+	env := stamp.NewEnv(strings.Split(testkit.Read(w, w.path(name)), "\x00"))
+	w.checkDoctor(name, env)
+	return env
 }
 
 // expect checks NAME=value pairs against a dump. An empty value means unset.
@@ -159,6 +167,7 @@ func (w *world) open(h *harness) *session {
 // serve is open for a harness that is set up already.
 func (w *world) serve(h *harness) *session {
 	s := &session{world: w, harness: h, Mock: new(Mock)}
+	w.audit.harnesses.Store(h.id, true)
 	server := httptest.NewServer(s.Mock)
 	w.Cleanup(server.Close)
 	s.url = server.URL

@@ -18,6 +18,9 @@ var claude = format{
 	name:   "claude",
 	needle: `"model"`,
 	model: func(line []byte) string {
+		if text(line, "commandRun.command") == "model" {
+			return switched
+		}
 		model := claudeModel(line)
 		if model == "" || gjson.GetBytes(line, "isSidechain").Bool() { // a side chain is a subagent's
 			return ""
@@ -26,6 +29,10 @@ var claude = format{
 	},
 	read: readClaude,
 }
+
+// switched stands for the model after a /model, which the log names only when the
+// next turn starts.
+const switched = "<switched>"
 
 func claudeModel(line []byte) (model string) {
 	switch text(line, "type") {
@@ -53,6 +60,12 @@ func readClaude(f *format, s Session) Answer {
 		return Answer{}
 	}
 	answer := f.lastLine(path, s)
+	if answer.Model == switched {
+		if s.Recorded.Model == "" || answer.Time.Sub(s.Recorded.Time) > time.Second { // no hook saw the switch
+			return Answer{Exact: true}
+		}
+		answer = Answer{}
+	}
 	dir := filepath.Join(strings.TrimSuffix(path, ".jsonl"), "subagents")
 	for _, entry := range textfile.List(dir) {
 		if model, working := claudeSubagent(filepath.Join(dir, entry.Name())); working && model != cmp.Or(answer.Model, s.Recorded.Model) {

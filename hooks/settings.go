@@ -1,0 +1,48 @@
+package hooks
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentid/agentid/internal/edit"
+	"github.com/agentid/agentid/internal/jsonc"
+)
+
+// settingIn returns the kind of a JSON file's value, such as 't' for true and 'f'
+// for false, or 0 if there is none.
+func settingIn(file string, keys ...string) byte {
+	d, err := edit.Read(file)
+	if err != nil {
+		return 0
+	}
+	root, _ := d.JSON()
+	return jsonc.Kind(jsonc.Member(root, keys...))
+}
+
+// disabledBy reports a setting that turns hooks off by being of that kind.
+func disabledBy(_ *target, file string, kind byte, keys ...string) []Problem {
+	if settingIn(file, keys...) != kind {
+		return nil
+	}
+	return []Problem{broken(file+`: "`+keys[0]+`" turns hooks off`, "remove that setting").losesContext()}
+}
+
+// dotagentsHooks names the files of a route that still run a hook of dotagents.
+// Its hooks rewrite commands, and what they export then counts as a pin.
+func dotagentsHooks(t *target) (problems []Problem) {
+	var files []string
+	for _, e := range t.ownEdits() {
+		files = append(files, e.file)
+	}
+	for _, file := range slices.Compact(files) {
+		d, err := edit.Read(file)
+		if err != nil || !strings.Contains(d.Text, "dotagents") {
+			continue
+		}
+		root, _ := d.JSON()
+		if hooks := jsonc.Member(root, "hooks"); hooks != nil && strings.Contains(string(jsonc.Standard(hooks)), "dotagents") {
+			problems = append(problems, note(file+": a hook of dotagents is still installed", "remove it; docs/dotagents.md says what replaces it"))
+		}
+	}
+	return problems
+}
