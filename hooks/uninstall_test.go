@@ -54,7 +54,7 @@ func TestUninstallNamesWhatItCannotRemove(t *testing.T) {
 		installed := testkit.Read(t, zlogin)
 		testkit.Check(t, spoil(zlogin))
 		report, err := m.Uninstall(Options{})
-		if err == nil || !strings.Contains(err.Error(), ".zlogin: "+want) || strings.Join(report.Routes, " ") != "claude-code" || len(report.Changes) != 1 {
+		if err == nil || !strings.Contains(err.Error(), ".zlogin: "+want) || strings.Join(report.Routes, " ") != "claude-code" || len(report.Changes) != 2 {
 			t.Errorf("%s: got %v, and %d changes for %q", want, err, len(report.Changes), report.Routes)
 		}
 		testkit.Check(t, os.Chmod(zlogin, 0o666))
