@@ -10,7 +10,7 @@ var wrappers = []startup.Wrapper{
 	{Kind: startup.Unstamped, Pattern: "\n      \\builtin echo '--- claude-code-snapshot-started ---'\n*"},
 	{Kind: startup.Unstamped, Pattern: "SNAPSHOT_FILE=*Error: Snapshot file was not created*"}, // 2.1.83 and before
 	{Kind: startup.Unstamped, Pattern: `{ 'eval' 'case ":${LD_LIBRARY_PATH:-/}:" in *; } && env`},
-	{Kind: startup.SelfStamping, Pattern: "source */shell-snapshots/*# agentid:begin hook\neval *" + claudeEval + "\n# agentid:end hook\n*"},
+	{Kind: startup.SelfStamping, Pattern: "source */shell-snapshots/*# agentid:begin hook\n*" + claudeEval + "\n# agentid:end hook\n*"},
 
 	// Codex takes a snapshot of a shell. One shell restores it, and starts another for the command.
 	{Kind: startup.Unstamped, Pattern: `if [ -z "$*BASH_ENV*` + "\necho '# Snapshot file'\n*"},

@@ -23,16 +23,17 @@ func (r *Route) FirstBashBlock() edit.Block {
 }
 
 // reading returns code that reads env.sh. A function gives back $? and $_, and
-// hides from bash's traps. The "&&" keeps "set -e" out of it.
+// hides from bash's traps. The "&&" keeps "set -e" out of it. The name _agentid is
+// that of the completion function.
 func (r *Route) reading(unless string) string {
 	script := r.file(EnvSh).POSIX()
 	return `_agentid_status=$? _agentid_last=${_-}
-_agentid() {
-  unset -f _agentid; unset _agentid_status _agentid_last
+_agentid_start() {
+  unset -f _agentid_start; unset _agentid_status _agentid_last
   ` + unless + `[ ! -r ` + script + ` ] || \. ` + script + `
   return "$1"
 }
-_agentid "$_agentid_status" "$_agentid_last" && : "${_-}"
+_agentid_start "$_agentid_status" "$_agentid_last" && : "${_-}"
 `
 }
 

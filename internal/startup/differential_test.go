@@ -24,6 +24,7 @@ var anyShLines = []string{
 	"set -u", "set -a", "set -f", "set -C", "set -e", "IFS=:", "IFS=", "umask 077", "cd /", "set -- one two", ": last word",
 	"mine=1", "export MINE='a b'", "mine() { echo mine; }", "trap 'echo bye' EXIT", "trap '' INT", "[ -e /nowhere ] && echo no",
 	"alias .='echo dot'", "alias ll='ls -l'", "exec 7>/dev/null", "exec <&-", "PATH=/nowhere", "readonly FIXED=1",
+	"_agentid() { echo completion; }",
 }
 
 var families = map[string]family{
@@ -43,7 +44,7 @@ var families = map[string]family{
 	"dash": {
 		trials: 30, files: []string{".profile"}, lines: anyShLines,
 		starts: [][]string{{"-lc", "CODE", "name", "x"}, {"-l", "probe"}, {"-leuc", "CODE"}},
-		probe:  `echo "$?|$-|$#|$*"; set +o; trap; set; export -p; alias; umask; pwd; for f in '' _on _has _names _look _evaluate _stamp _main; do command -v "_agentid$f" || :; done`,
+		probe:  `echo "$?|$-|$#|$*"; set +o; trap; set; export -p; alias; umask; pwd; for f in '' _start _on _has _names _look _evaluate _stamp _main; do command -v "_agentid$f" || :; done`,
 	},
 	"ksh": {
 		trials: 20, files: []string{".profile"}, lines: anyShLines,

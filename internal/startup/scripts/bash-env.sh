@@ -12,10 +12,10 @@ shopt -q login_shell || _agentid_plain=1
 if [[ $AGENTID_BASH_ENV$AGENTID_CODEX_BASH_ENV && -r ${BASH_SOURCE%/*}/own.sh ]]; then . "${BASH_SOURCE%/*}"/own.sh; fi
 
 # A function hides from the user's traps, and gives back $? and $_.
-_agentid() {
-  unset -f _agentid
+_agentid_start() {
+  unset -f _agentid_start
   [[ ! -r $_agentid_next ]] || . "$_agentid_next"
   unset _agentid_flags _agentid_last _agentid_next _agentid_plain _agentid_status _agentid_trap
   { set "-$2"; return "$1"; } 2>/dev/null
 }
-_agentid "$_agentid_status" "$_agentid_flags" "$_agentid_last" && { : "$_"; } 2>/dev/null
+_agentid_start "$_agentid_status" "$_agentid_flags" "$_agentid_last" && { : "$_"; } 2>/dev/null
