@@ -28,7 +28,7 @@ func TestContextLeavesOutWhatIsLoaded(t *testing.T) {
 	} {
 		home := testkit.Dir(t)
 		for file, text := range map[string]string{
-			".agents/AGENTS.md": "user", "p/.agents/AGENTS.md": "\ufeffproject\r\n", "p/docs/my notes.md": "@../.agents/AGENTS.md", c.file: c.text,
+			"p/.git/HEAD": "", ".agents/AGENTS.md": "user", "p/.agents/AGENTS.md": "\ufeffproject\r\n", "p/docs/my notes.md": "@../.agents/AGENTS.md", c.file: c.text,
 		} {
 			testkit.Write(t, filepath.Join(home, file), text)
 		}
