@@ -26,7 +26,7 @@ const (
 // An input is something that a user can make large.
 type input struct {
 	name  string
-	limit int // the largest size, in bytes or in items
+	limit int // the largest size, in bytes or in items, or a large one if there is no limit
 	make  func(u user, size int) benchCase
 }
 
@@ -89,7 +89,7 @@ func source(name, file, args, want, start, piece, end string) input {
 const adapterTable = "[harness.bot-%[1]d]\nstrong = [{ type = 'env_true', name = 'BOT_%[1]d' }]\n"
 
 func adapterFiles(name, args, want string) input {
-	return input{name, 1000, func(u user, count int) benchCase {
+	return input{name, 10_000, func(u user, count int) benchCase {
 		for i := range count {
 			u.write(fmt.Sprintf(".agents/adapters/%d.toml", i), fmt.Sprintf(adapterTable, i))
 		}
@@ -123,6 +123,7 @@ func inputs() []input {
 		edited("AGENTS.md: code fences", "src/project/AGENTS.md", "context --write --harness codex --scope project", "changed", "", "```go\n", ""),
 
 		adapterFiles("adapter files", env, "bot-7"),
+		adapterFiles("adapter files, list", "list --vars", "BOT_7"),
 		adapterFiles("adapter files, install", "hooks install claude shell", "installed"),
 		adapterFiles("adapter files, uninstall", "hooks uninstall", "uninstalled"),
 		{"harnesses in one adapter file", 1000, func(u user, count int) benchCase {
@@ -136,6 +137,21 @@ func inputs() []input {
 		{"variables of a layer", 4000, func(u user, count int) benchCase {
 			u.write(".agents/env.toml", "[env]\n"+repeat(count, "V%d = 'a value'\n"))
 			return u.inClaude().agentid("", "V399", env)
+		}},
+		{"variables of a dotenv file", 4000, func(u user, count int) benchCase {
+			u.write(".agents/env.toml", "dotenv = ['a.env']\n")
+			u.write(".agents/a.env", repeat(count, "export V%d='"+strings.Repeat("a value ", 25)+"' # why\n"))
+			return u.inClaude().agentid("", "V399", env)
+		}},
+		{"patterns of a layer", 4000, func(u user, count int) benchCase {
+			u.write(".agents/env.toml", "unset = ['SOME_SETTING_7', "+repeat(count-1, "'V%d_*', ")+"]\n")
+			return u.inClaude().agentid("", "SOME_SETTING_7", env)
+		}},
+		{"skills", 5000, func(u user, count int) benchCase {
+			for i := range count {
+				u.write(fmt.Sprintf(".agents/skills/skill-%d/SKILL.md", i), "")
+			}
+			return u.agentid("", "skill-499", "skills link --harness claude --dry-run")
 		}},
 		source("Codex's config.toml", ".codex/config.toml", "hooks install codex", "installed", "", "[projects.'/src/%07d']\ntrust_level = 'trusted'\n", ""),
 		source("context", ".agents/AGENTS.md", "context", "Rule", "", "Rule %07d.\n", ""),

@@ -106,10 +106,7 @@ func replace(d *Doc, p *atomicfile.Pending) error {
 
 // checkUnchanged is needed because a file's own program takes no part in our lock.
 func checkUnchanged(path string, want snapshot) error {
-	if err := waitForWriters(path, false); err != nil {
-		return err
-	}
-	now, err := readFile(path)
+	now, err := readAtRest(path, false)
 	if err == nil && (now.exists != want.exists || now.content != want.content) {
 		return fault.New("%w", errChanged).Try("try again")
 	}

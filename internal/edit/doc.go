@@ -106,11 +106,10 @@ func (s *Session) read(path, realPath string) (snapshot, error) {
 	if planned, ok := s.planned[realPath]; ok {
 		return planned, nil
 	}
-	if !s.options.DryRun {
-		// A writer that takes longer is met again by the commit, which then fails.
-		_ = waitForWriters(realPath, s.options.Journal && s.changeOf[realPath] == nil)
+	if s.options.DryRun {
+		return readFile(path)
 	}
-	return readFile(path)
+	return readAtRest(path, s.options.Journal && s.changeOf[realPath] == nil)
 }
 
 func readFile(path string) (snapshot, error) {

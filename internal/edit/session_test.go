@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -97,7 +99,9 @@ func TestRefusesAFileThatStaysOpenForWriting(t *testing.T) {
 	f, err := os.Create(filepath.Join(home, "rc"))
 	testkit.Check(t, err)
 	defer f.Close()
-	if _, known := openForWriting(f.Name()); !known {
+	release, err := keepWritersOut(f.Name())
+	release()
+	if err != nil && !errors.Is(err, errWriting) {
 		t.Skip("this system cannot say who has a file open")
 	}
 	before := testkit.Tree(t, home)
@@ -105,6 +109,33 @@ func TestRefusesAFileThatStaysOpenForWriting(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	testkit.SameTree(t, home, before)
+}
+
+// However the two interleave, the other program's text is never replaced by a part of it.
+func TestBesideAProgramThatKeepsRewriting(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux can make a writer wait")
+	}
+	home := testkit.Dir(t)
+	path := filepath.Join(home, "rc")
+	testkit.Write(t, path, "theirs\n")
+	var stop atomic.Bool
+	stopped := make(chan error)
+	go func() {
+		var err error
+		for ; err == nil && !stop.Load(); time.Sleep(100 * time.Microsecond) {
+			err = os.WriteFile(path, []byte("theirs\n"), 0o666)
+		}
+		stopped <- err
+	}()
+	for range 200 {
+		changes, err := add(home, path)
+		if err != nil && !errors.Is(err, errChanged) && !errors.Is(err, errWriting) || len(changes) > 0 && changes[0].Before != "theirs\n" {
+			t.Errorf("got %+v and %v", changes, err)
+		}
+	}
+	stop.Store(true)
+	testkit.Check(t, <-stopped)
 }
 
 func TestStepStartsAgainAfterAnotherProgramsChange(t *testing.T) {

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"errors"
 	"os"
 	"time"
 
@@ -14,21 +15,34 @@ const (
 	quietPeriod   = 500 * time.Millisecond
 )
 
-// waitForWriters waits until no program has a file open for writing. If cautious,
-// it also waits out a quiet period after the last change, where the file is empty
-// or the system cannot say who has it open.
-func waitForWriters(path string, cautious bool) error {
+var errWriting = errors.New("another program is writing it")
+
+// readAtRest reads a file once no program has it open for writing. If cautious, it
+// also waits out a quiet period after the last change, where the file is empty or
+// the system cannot say who has it open.
+func readAtRest(path string, cautious bool) (snapshot, error) {
 	for start := time.Now(); time.Since(start) < writerTimeout; time.Sleep(5 * time.Millisecond) {
 		info, err := os.Stat(path)
 		if err != nil || !info.Mode().IsRegular() {
-			return nil // reading it will say what is wrong
+			return readFile(path) // which says what is wrong
 		}
-		open, known := openForWriting(path)
-		recent := time.Since(info.ModTime()).Abs() < quietPeriod
-		suspect := cautious && recent && (info.Size() == 0 || !known)
-		if !open && !suspect {
-			return nil
+		release, err := keepWritersOut(path)
+		if errors.Is(err, errWriting) {
+			release()
+			continue
+		}
+		sure := err == nil
+		file, err := readFile(path)
+		release()
+		recent := changedWithin(path, quietPeriod)
+		if !cautious || !recent || sure && file.content != "" {
+			return file, err
 		}
 	}
-	return fault.New("another program is writing it").Try("try again when that program has finished")
+	return snapshot{}, fault.At(path, 0, "%w", errWriting).Try("try again when that program has finished")
+}
+
+func changedWithin(path string, period time.Duration) bool {
+	info, err := os.Stat(path)
+	return err == nil && time.Since(info.ModTime()).Abs() < period
 }

@@ -6,17 +6,23 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// openForWriting asks for a read lease, which Linux refuses while any process
-// has the file open for writing. Closing the file gives the lease back.
-func openForWriting(path string) (open, known bool) {
+// keepWritersOut takes a read lease, which Linux refuses while any process has the
+// file open for writing. One that opens it meanwhile waits for the release. Any
+// error but errWriting means that there is no telling.
+func keepWritersOut(path string) (release func(), err error) {
 	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return false, false
+		return func() {}, err
 	}
-	defer unix.Close(fd)
 	_, err = unix.FcntlInt(uintptr(fd), unix.F_SETLEASE, unix.F_RDLCK)
-	open = errors.Is(err, unix.EAGAIN) && !onNetwork(fd)
-	return open, open || err == nil
+	if errors.Is(err, unix.EAGAIN) && !onNetwork(fd) {
+		err = errWriting
+	}
+	return func() {
+		// A child that is being forked shares the descriptor, and would keep the lease.
+		_, _ = unix.FcntlInt(uintptr(fd), unix.F_SETLEASE, unix.F_UNLCK)
+		unix.Close(fd)
+	}, err
 }
 
 // onNetwork reports whether a file system refuses leases for reasons of its own.

@@ -2,4 +2,6 @@
 
 package edit
 
-func openForWriting(string) (open, known bool) { return false, false }
+import "errors"
+
+func keepWritersOut(string) (release func(), err error) { return func() {}, errors.ErrUnsupported }
