@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -85,10 +86,8 @@ func (e *entry) install(d *edit.Doc) error {
 		return err
 	}
 	found, _ := e.find(d)
-	for _, m := range found {
-		if !m.theirs && jsonc.String(m.command) != e.command {
-			return d.Replace(m.command, e.command)
-		}
+	if i := slices.IndexFunc(found, func(m match) bool { return !m.theirs }); i >= 0 {
+		return e.renew(d, found[i])
 	}
 	if len(found) > 0 {
 		return nil
@@ -99,6 +98,28 @@ func (e *entry) install(d *edit.Doc) error {
 		}
 	}
 	return d.Append(e.keys, e.value)
+}
+
+// renew brings up to date a handler's command, and the matcher of a group that it
+// has to itself.
+func (e *entry) renew(d *edit.Doc, m match) error {
+	wanted := map[*jsonc.Value]string{m.command: e.command}
+	if g, ok := e.value.(group); ok && g.Matcher != "" {
+		if matcher := jsonc.Member(m.whole, "matcher"); matcher != nil {
+			wanted[matcher] = g.Matcher
+		}
+	}
+	// The later one goes first, so that the other stays where it is.
+	lastFirst := func(a, b *jsonc.Value) int { return b.StartOffset - a.StartOffset }
+	for _, v := range slices.SortedFunc(maps.Keys(wanted), lastFirst) {
+		if jsonc.String(v) == wanted[v] {
+			continue
+		}
+		if err := d.Replace(v, wanted[v]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // removeAfter removes our handlers, but for the first few.

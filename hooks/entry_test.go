@@ -71,6 +71,21 @@ func TestHandWrittenHooks(t *testing.T) {
 	}
 }
 
+func TestOutdatedHookIsRenewedInPlace(t *testing.T) {
+	m, home := machine(t)
+	settings := install(t, m, "claude").Changes[0].Path
+	current := testkit.Read(t, settings)
+	outdated := strings.NewReplacer(`"matcher": "`, `"matcher": "Task|`, "a bin", "an old bin").Replace(current)
+	if !strings.Contains(outdated, "Task|") {
+		t.Fatalf("no matcher in %s", current)
+	}
+	testkit.Write(t, filepath.Join(home, ".claude", "settings.json"), outdated)
+	install(t, m, "claude")
+	if got := testkit.Read(t, settings); got != current {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestDuplicateHooksBecomeOne(t *testing.T) {
 	m, home := machine(t)
 	commands := []string{"mine"}
