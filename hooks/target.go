@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/agentid/agentid/internal/edit"
+	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/paths"
+	"github.com/agentid/agentid/internal/program"
 	"github.com/agentid/agentid/internal/startup"
 	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
@@ -117,10 +119,14 @@ func (t *target) plan() (edits []fileEdit, err error) {
 	return edits, t.err
 }
 
-// found reports whether the harness's program or folder is on the machine.
+// found reports whether the harness's program is on the machine or, if no program
+// has that name, its folder.
 func (t *target) found() bool {
+	if path, err := program.Find(t.adapter.Command, t.Lookup.Get(envvar.Path)); err == nil {
+		return t.Registry.OfProgram(&t.adapter, path) == t.name
+	}
 	config, err := paths.Expand(t.Lookup, t.adapter.Config...)
-	return err == nil && textfile.Exists(config) || t.onPath(t.adapter.Command)
+	return err == nil && textfile.Exists(config)
 }
 
 // installed reports whether the route is there, by the journal or by its own
