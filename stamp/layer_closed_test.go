@@ -52,6 +52,7 @@ func TestLayersFailClosed(t *testing.T) {
 	for name, damage := range map[string]func(h *home, file string){
 		"a name without braces": func(h *home, file string) { h.write(file, "env.X = '$HOME/bin'") },
 		"a syntax error":        func(h *home, file string) { h.write(file, "[env\nA = SECRET") },
+		"emptied":               func(h *home, file string) { h.write(file, "") },
 		"too large":             func(h *home, file string) { h.write(file, strings.Repeat("#", 2<<20)) },
 		"a broken adapter":      func(h *home, _ string) { h.write(".agents/adapters/mine.toml", "[") },
 		"a list in a path":      func(h *home, _ string) { h.env["GOPATH"] = list },
@@ -225,7 +226,7 @@ func TestNoDamageShowsAHiddenVariable(t *testing.T) {
 		for tried < 500 {
 			text := damaged(random, sound)
 			// The user's own file, while it is a valid layer, means what it says.
-			if _, err := layer.Parse(file, []byte(text), registry.Builtin()); text == sound || err == nil && file == usersLayer {
+			if _, err := layer.Parse(file, []byte(text), registry.Builtin()); text == sound || err == nil && text != "" && file == usersLayer {
 				continue
 			}
 			tried++

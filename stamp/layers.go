@@ -76,7 +76,7 @@ func (d *draft) addLayers(layers []layer.Found, req *Request, id *Identity) (sta
 			_ = l.Remember(req.Env.Lookup)
 		} else {
 			t.state = LayerState{Err: err, Broken: !errors.Is(err, project.ErrUntrusted), Missed: !l.NeverApproved}
-			l.FailClosed(&t, id.Harness, req.Registry)
+			l.FailClosed(&t, id.Harness, req.Registry, identityVars[:])
 		}
 		t.state.File, t.state.Harnesses = l.File, slices.Sorted(maps.Keys(l.Harness))
 		states = append(states, t.finish())

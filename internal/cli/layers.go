@@ -175,15 +175,3 @@ func (a *app) printLayerReport(report *layerReport) {
 		a.printf("\n%s: dotagents uses this, and no layer names it\n  fix: %s\n", printable(u.File), printable(u.Fix))
 	}
 }
-
-// layerStates and printLayers serve doctor until it calls checkLayers.
-func (a *app) layerStates() ([]layerState, stamp.Result) {
-	report := a.tryLayers()
-	var result stamp.Result
-	result.Agent = report.agent
-	return report.Layers, result
-}
-
-func (a *app) printLayers(layers []layerState, agent bool) {
-	a.printLayerReport(&layerReport{Layers: layers, agent: agent})
-}

@@ -31,8 +31,9 @@ func (l *Layer) hidings() (all []hiding) {
 }
 
 // FailClosed stands in for Apply when a layer cannot apply. It sets nothing, and
-// unsets all that the layer is known to unset or override.
-func (f *Found) FailClosed(env Environment, harness string, harnesses *registry.Registry) {
+// unsets all that the layer is known to unset or override. A variable of the
+// identity that it only overrides stays.
+func (f *Found) FailClosed(env Environment, harness string, harnesses *registry.Registry, identity []string) {
 	if f.NeverApproved {
 		return
 	}
@@ -46,7 +47,7 @@ func (f *Found) FailClosed(env Environment, harness string, harnesses *registry.
 	}
 	for _, h := range hidings {
 		if h.isFor(harness, harnesses) {
-			hide(env, h.entries(), h.keep)
+			hide(env, h.entries(identity), h.keep)
 		}
 	}
 }
@@ -58,14 +59,10 @@ func (h *hiding) isFor(harness string, harnesses *registry.Registry) bool {
 	return err != nil || a.ID == harness
 }
 
-// entries returns what to unset. PATH and the identity stay, even if overridden.
-func (h *hiding) entries() []string {
-	overridden := slices.DeleteFunc(slices.Clone(h.overridden), func(name string) bool { return isIdentity(envvar.Key(name)) })
+// entries returns what to unset, less what no layer may, such as PATH.
+func (h *hiding) entries(identity []string) []string {
+	overridden := slices.DeleteFunc(slices.Clone(h.overridden), func(name string) bool { return slices.Contains(identity, envvar.Key(name)) })
 	return slices.DeleteFunc(slices.Concat(h.unset, overridden), func(entry string) bool { return checkUnset(entry) != nil })
-}
-
-func isIdentity(name string) bool {
-	return slices.Contains([]string{envvar.Harness, envvar.Vendor, envvar.Agent, envvar.Model, envvar.AIAgent, envvar.Session}, name)
 }
 
 // Remember stores the names that a layer hides, unless they are stored already.

@@ -35,7 +35,7 @@ func Load(place project.Place, harnesses *registry.Registry) (all []Found) {
 		all = append(all, Found{Err: err})
 	case !absent(path):
 		found := Found{Layer: Layer{File: path}}
-		found.Err = found.loadUsers(harnesses)
+		found.Err = found.loadUsers(place.Lookup, harnesses)
 		all = append(all, found)
 	}
 	for _, file := range Find(place) {
@@ -46,10 +46,16 @@ func Load(place project.Place, harnesses *registry.Registry) (all []Found) {
 	return all
 }
 
-func (f *Found) loadUsers(harnesses *registry.Registry) (err error) {
+func (f *Found) loadUsers(lookup registry.Lookup, harnesses *registry.Registry) (err error) {
 	f.data, err = Read(f.File)
 	if err != nil {
 		return err
+	}
+	if len(f.data) == 0 {
+		// It is valid TOML, but it is also what a full disk or an interrupted save leaves.
+		if _, hid := f.recall(lookup); hid {
+			return fault.At(f.File, 0, "it hid variables, and is now empty").Try("restore it; to stop hiding them, delete it or put a comment in it")
+		}
 	}
 	return f.parse(harnesses)
 }

@@ -81,6 +81,7 @@ func TestLayerErrors(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("path=['a']\n[env]\nA=1.5\n[harness.pi]\nenv={B='${A}'}")
 	f.Fuzz(func(t *testing.T, text string) {
+		salvage([]byte(text))
 		if _, err := Parse("f", []byte(text), registry.Builtin()); err != nil && !strings.HasPrefix(err.Error(), "f:") {
 			t.Errorf("no file is named: %v", err)
 		}

@@ -84,8 +84,9 @@ func (c *Checkout) everywhere(path string) iter.Seq[string] {
 }
 
 // sharedGitDir returns the repository's folder for a work tree whose .git is dotGit.
+// A link to a .git folder is not one, since anybody can make it.
 func sharedGitDir(root string, dotGit fs.FileInfo) string {
-	if dotGit.Mode().Type() == fs.ModeDir {
+	if dotGit.IsDir() {
 		return filepath.Join(root, ".git")
 	}
 	return linkedGitDir(root)
