@@ -40,6 +40,8 @@ type Request struct {
 // A Mock is a model server that follows a script. It speaks Anthropic Messages,
 // OpenAI Responses and chat completions, and Gemini.
 type Mock struct {
+	Instant bool // it replies with no latency, for timing a harness
+
 	mu       sync.Mutex
 	steps    []Step
 	byModel  map[string][]Step
@@ -104,7 +106,9 @@ func (m *Mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			req.Tools = append(req.Tools, name.Str)
 		}
 	}
-	time.Sleep(latency)
+	if !m.Instant {
+		time.Sleep(latency)
+	}
 	w.Header().Set("Content-Type", contentType)
 	stream(w, m.next(req))
 }
