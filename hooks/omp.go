@@ -2,11 +2,11 @@ package hooks
 
 import (
 	_ "embed"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/agentid/agentid/internal/portable"
+	"github.com/agentid/agentid/shells"
 )
 
 // oh-my-pi's shell is built in, and reads no start-up file. An extension has that
@@ -17,8 +17,8 @@ var ohMyPi = route{
 	bypass: []string{"--no-extensions"},
 
 	edits: func(t *target) []fileEdit {
-		command := gjson.AppendJSONString(nil, portable.Of(t.Lookup, t.programWithSlashes()).POSIX())
-		return plugin(t, "{config}/extensions/agentid.js", strings.Replace(ohMyPiJS, "{{COMMAND}}", string(command), 1))
+		prefix := gjson.AppendJSONString(nil, ohMyPiPrefix(t))
+		return plugin(t, "{config}/extensions/agentid.js", fill(ohMyPiJS, "PREFIX", string(prefix)))
 	},
 	check: checkOhMyPi,
 	run:   runPlugin,
@@ -26,6 +26,15 @@ var ohMyPi = route{
 
 //go:embed scripts/omp.js
 var ohMyPiJS string
+
+// ohMyPiPrefix returns the code that stamps a command. It leaves the status of the
+// command before in $?. Its first word is quoted, since oh-my-pi does not shorten
+// the long output of a line that has a plain "eval" in it.
+func ohMyPiPrefix(t *target) string {
+	program := portable.Of(t.Lookup, t.programWithSlashes()).POSIX()
+	code := `eval "$(last=$?; ` + program + ` env --format export; echo "(exit $last)")"`
+	return `'eval' ` + shells.QuotePOSIX(code) + " 2>/dev/null && :; "
+}
 
 func checkOhMyPi(t *target) []Problem {
 	// The first is pi's too, so its folder is no place for this extension.

@@ -71,7 +71,7 @@ var builtin = []Adapter{
 		Verified: Ran, Source: "@oh-my-pi/pi-coding-agent 19.9.4",
 		Strong:      []Condition{isOn("OMPCODE")},
 		ForkOf:      []string{"claude-code", "pi"},
-		Processes:   []string{"omp"},
+		Processes:   []string{"omp", "@oh-my-pi/pi-coding-agent"},
 		SessionVars: []string{"PI_SESSION_ID"},
 		ChildVars:   []string{"OMPCODE"},
 		Command:     "omp",

@@ -33,6 +33,7 @@ func TestKnownByProcess(t *testing.T) {
 		{"a program that uses Letta's API", "LETTA_AGENT_ID=a LETTA_CONVERSATION_ID=c", "node app.js", ""},
 		{"Letta's sandbox inside Claude Code", claude + "LETTA_AGENT_ID=a USER_CWD=/p", "bash; bwrap", "letta"},
 		{"Claude Code inside Letta's sandbox", claude + "LETTA_AGENT_ID=a USER_CWD=/p", "bash; claude; bash; bwrap", "claude-code"},
+		{"a service that oh-my-pi supervises", "OMPCODE=1 PI_SESSION_ID=s", "bash; bun /node_modules/@oh-my-pi/pi-coding-agent/dist/cli.js", "oh-my-pi"},
 		{"Kimi's shell mode", "terminal=1", "sh; python /bin/kimi", ""},
 		{"OpenClaw's local shell", "OPENCLAW_SHELL=tui-local", "sh; openclaw", ""},
 		{"a tmux that Kimi Code started", "KIMI_CODE_SESSION_ID=s terminal=1", "bash; tmux", ""},

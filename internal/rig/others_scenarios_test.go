@@ -181,8 +181,11 @@ func TestPluginsChangeNoOutcome(t *testing.T) {
 		}
 
 		testkit.Check(s, os.Remove(s.bin("agentid")))
+		testkit.Check(s, os.Remove(s.path("allowed")))
 		s.run(Step{Command: "may-allowed"})
-		s.expect("allowed", "AGENTS_HARNESS=")
+		if !s.exists("allowed") {
+			s.Error("with agentid deleted, the command did not run")
+		}
 	})
 }
 
@@ -190,14 +193,31 @@ func TestPluginsChangeNoOutcome(t *testing.T) {
 func TestOhMyPiShell(t *testing.T) {
 	s := newWorld(t).open(ohMyPi)
 	s.sh("for i in $(seq 60); do git -c user.name=a -c user.email=a@b commit -q --allow-empty -m change; done")
-	s.write(".agents/oh-my-pi.md", "THE-CONTEXT")
+	s.useShell(testkit.Program(t, "zsh")) // with which it reads no start-up file at all
 	s.env["PI_SHELL_PREFIX"] = "OWN=kept"
 	s.install()
 	s.run(Step{Command: "export EARLIER=kept; (exit 7)"}, Step{Command: "STATUS=$? " + s.dump("second").Command}, Step{Command: "git log"})
 	s.expect("second", append(s.identity(s.models[0]), "OWN=kept", "EARLIER=kept", "STATUS=7")...)
-	s.mentions("the context", 1, "THE-CONTEXT")
 	requests := s.Requests()
 	if last := requests[len(requests)-1].Body; strings.Contains(last, "Author: a") || !strings.Contains(last, ` change\n`) {
 		t.Error("oh-my-pi did not shorten the log")
 	}
+}
+
+func TestContextOfOthers(t *testing.T) {
+	eachOf(t, []*harness{grokBuild, codeBuddy, ohMyPi}, func(s *session) {
+		s.write("~/.agents/AGENTS.md", "Say USERWORD.\n")
+		s.write(".agents/AGENTS.md", "Say PROJECTWORD.\n")
+		s.write(".agents/"+s.id+".md", "Say HARNESSWORD.\n")
+		check := func(when string) {
+			s.Script()
+			s.try(s.launched(s.pick(0)))
+			s.mentions(when, 1, "USERWORD", "PROJECTWORD", "HARNESSWORD")
+		}
+		check("launch")
+		if s.harness == ohMyPi { // whose route delivers it instead
+			s.install()
+			check("the extension and launch")
+		}
+	})
 }
