@@ -180,3 +180,11 @@ func TestInstallReplacesAnEarlierShellRoute(t *testing.T) {
 		t.Errorf("got %s", report)
 	}
 }
+
+func TestUninstallSaysToOpenANewTerminal(t *testing.T) {
+	u := newUser(t)
+	u.run("agentid", "hooks", "install", "shell")
+	if report := u.run("agentid", "hooks", "uninstall"); !strings.Contains(report, "open a new terminal") {
+		t.Errorf("got %s", report)
+	}
+}
