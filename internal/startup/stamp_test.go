@@ -198,6 +198,7 @@ func TestPersonInAnAgentsTmux(t *testing.T) {
 
 func TestTraceHoldsNoValue(t *testing.T) {
 	h := newHome(t)
+	h.write(psProfile, "Set-PSDebug -Trace 2\n")
 	bashEnv := h.install()
 	h.expect("+ report\n"+layered, bashEnv, agent, "bash", "-euxc", report)
 	h.expect("+ report\n- -", bashEnv, "bash", "-euxc", report)
@@ -205,7 +206,7 @@ func TestTraceHoldsNoValue(t *testing.T) {
 		{"BASH_XTRACEFD=5", "sh", "-c", "exec bash -xc report 5>&1"},
 		{"BASH_XTRACEFD=5", "sh", "-c", "exec bash -lxc ~/bin/report 5>&1"},
 		{"bash", "-vc", report}, {"bash", "-vlc", "~/bin/report"}, {"dash", "-lxvc", "~/bin/report"},
-		{"zsh", "-xc", report}, {"zsh", "-xvic", report}, {"fish_trace=1", "fish", "-c", report},
+		{"zsh", "-xc", report}, {"zsh", "-xvic", report}, {"fish_trace=1", "fish", "-c", report}, {"BASH_ENV=", "pwsh", "-Command", report},
 	} {
 		text := output(h.command(append([]string{bashEnv, agent}, argv...)...))
 		before, found := strings.CutSuffix(text, layered)
@@ -213,6 +214,13 @@ func TestTraceHoldsNoValue(t *testing.T) {
 			t.Errorf("%q: %s", argv, text)
 		}
 	}
+}
+
+func TestConstrainedPowerShell(t *testing.T) {
+	h := newHome(t)
+	h.write(psProfile, "$ExecutionContext.SessionState.LanguageMode = 'ConstrainedLanguage'\n")
+	h.install()
+	h.expect(layered, agent, "TOKEN=live", "pwsh", "-Command", report)
 }
 
 func TestCommandsRunWithoutAgentid(t *testing.T) {

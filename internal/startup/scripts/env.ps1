@@ -32,9 +32,12 @@ if (-not $driven -or $env:AGENTID_SHELL -ceq "person $(Get-Markers)") { return }
 $ErrorActionPreference = 'Continue'
 Set-StrictMode -Off
 $errors, $status, $before = $Error.Count, $global:LASTEXITCODE, $env:AGENTID_STAMP
-try { & {{PROGRAM}} env --format powershell 2>$null | Invoke-Expression } catch {}
+# This attribute keeps layers' values out of a trace, where the language mode allows it.
+$full = $ExecutionContext.SessionState.LanguageMode -eq 'FullLanguage'
+$hidden = if ($full) { '[Diagnostics.DebuggerHidden()] param()' } else { '' }
+try { @($hidden; & {{PROGRAM}} env --format powershell 2>$null) -join "`n" | Invoke-Expression } catch {}
 if ($null -ne $status) { $global:LASTEXITCODE = $status } else { Remove-Variable LASTEXITCODE -Scope Global -ErrorAction Ignore }
-if ($Error.Count -gt $errors -and $ExecutionContext.SessionState.LanguageMode -eq 'FullLanguage') { $Error.RemoveRange(0, $Error.Count - $errors) }
+if ($full -and $Error.Count -gt $errors) { $Error.RemoveRange(0, $Error.Count - $errors) }
 
 # If it took a stamp back, these markers are left over in a person's tmux.
 if ($env:AGENTID_STAMP) { $env:AGENTID_SHELL = "agent $(Get-Markers)" } elseif ($before) { $env:AGENTID_SHELL = "person $(Get-Markers)" }
