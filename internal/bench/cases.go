@@ -47,7 +47,7 @@ func beforeModel(bytes int) string {
 }
 
 func (w *world) groups() []group {
-	return slices.Concat([]group{w.startUp(), w.stackedLayers(), w.commits()}, w.hooks(), []group{w.perCommand(), w.large(), w.deep(), w.peers(), w.rest(), w.bulk()})
+	return slices.Concat([]group{w.startUp(), w.stackedLayers(), w.commits()}, w.hooks(), []group{w.personsShell(), w.large(), w.deep(), w.peers(), w.rest(), w.bulk()})
 }
 
 func (w *world) startUp() group {
@@ -55,9 +55,15 @@ func (w *world) startUp() group {
 	agent := person.inClaude()
 	env, detect := agent.agentid("env", "claude-code", "env --format export"), agent.agentid("detect", "claude-code", "detect")
 	hook := w.user("start-hook").hook("claude-code", "PreToolUse", "", preToolUse)
+	var baseline []benchCase
+	if w.baseline != "" {
+		baseline = append(baseline, agent.program("env, the baseline", "claude-code", w.baseline, "env", "--format", "export"))
+	}
 	return group{Title: "Start-up", Parents: under("claude"), Cases: slices.Concat(
-		within(releaseBudget, env, person.agentid("env, for a person", "", "env"), detect, agent.agentid("detect --json", "evidence", "detect --json"), hook),
-		[]benchCase{plain(w, env), plain(w, detect), plain(w, hook)},
+		baseline,
+		within(releaseBudget, env, person.agentid("env, for a person", "", "env --format export"), hook),
+		[]benchCase{detect, agent.agentid("detect --json", "evidence", "detect --json")},
+		[]benchCase{plain(w, env), plain(w, hook)},
 		within(loadedBudget, w.user("loaded").layers(20).claudeLog(w.root+"/loaded/src/project", 100e6).
 			agentid("env, two layers and a 100 MB log", "from-log", "env --format export")),
 	)}
@@ -73,14 +79,13 @@ func (w *world) hooks() (groups []group) {
 	}{
 		{"claude", []benchCase{
 			u.with("CLAUDE_ENV_FILE="+u.write("env.sh", "")).hook("claude-code", "SessionStart", "", sessionStart),
-			u.hook("codex", "PreToolUse", "", preToolUse),
+			u.hook("codex", "UserPromptSubmit", "", strings.Replace(preToolUse, "PreToolUse", "UserPromptSubmit", 1)),
 			talkative.hook("codex", "SessionStart with context", "Rule number", sessionStart),
 			u.hook("qwen-code", "SessionStart", "", sessionStart),
 			u.hook("cursor", "beforeSubmitPrompt", "", `{"conversation_id":"c","model":"m"}`),
 			u.hook("antigravity", "PreInvocation", "{}", `{"conversationId":"c","modelName":"m","invocationNum":1}`),
 		}},
 		{"gemini", []benchCase{u.hook("gemini-cli", "BeforeModel", "", beforeModel(20e3))}},
-		{"copilot", []benchCase{u.hook("copilot", "login", "copilot", `{"login":"export"}`)}},
 		{"opencode", []benchCase{u.with("OPENCODE=1").hook("opencode", "env", "opencode", `{"event":"env","model":"m"}`)}},
 		{"pi", []benchCase{u.with("PI_CODING_AGENT=1", "PI_MODEL=m").hook("pi", "env", "pi", `{"event":"env"}`)}},
 	} {
@@ -89,28 +94,15 @@ func (w *world) hooks() (groups []group) {
 	return groups
 }
 
-// perCommand times the processes that the harnesses start, with the commands that
-// agentid installed. What it adds is the hook, and the difference that the stamp
-// makes to the command's shell.
-func (w *world) perCommand() group {
+func (w *world) personsShell() group {
 	u := w.user("command")
-	u.setUp(w.release, "hooks", "install", "claude", "codex", "shell")
+	u.setUp(w.release, "hooks", "install", "shell")
 	bash, err := exec.LookPath("bash")
 	check(err)
 	routed := u.with("BASH_ENV=" + w.root + "/command/.local/share/agentid/bash-env.sh")
-	hook := func(u user, shell, harness string) benchCase {
-		c := u.program(harness+": the hook, in its shell", "", shell, "-c", "'"+w.release+"' hooks run "+harness+" 2>/dev/null || true")
-		c.Input = u.write("payload", preToolUse)
-		return c
-	}
-	const show = `echo "$AGENTS_MODEL"`
-	return group{Title: "One command of a hooked harness", Parents: under("claude"), Slow: 2, Cases: []benchCase{
-		u.program("bash alone", "", bash, "-c", show),
-		routed.program("bash with the shell route, for a person", "", bash, "-c", show),
-		hook(u.inClaude(), "/bin/sh", "claude-code"),
-		u.inClaude().program("claude-code: bash with the stamp", "from-hook", bash, "-c", `eval "$('`+w.release+`' env --format export 2>/dev/null)"; `+show),
-		hook(routed, bash, "codex"),
-		routed.inCodex().program("codex: bash with the stamp", "from-hook", bash, "-c", show),
+	return group{Title: "A person's shell", Parents: under("tmux"), Slow: 2, Cases: []benchCase{
+		u.program("bash alone", "", bash, "-c", ":"),
+		routed.program("bash with the shell route", "", bash, "-c", ":"),
 	}}
 }
 

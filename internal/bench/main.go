@@ -4,7 +4,10 @@
 // with an empty Go program, as the ratio of their medians. It then runs the
 // library's benchmarks.
 //
-//	go run ./internal/bench [-runs N] [-only TEXT]
+//	go run ./internal/bench [-runs N] [-only TEXT] [-baseline PROGRAM]
+//
+// With AGENTID_TEST_HARNESSES set as .ci/harnesses sets it, and mise and direnv on
+// PATH, it also measures what each adds to a command in the real harnesses.
 //
 // Every process gets an empty environment and a scratch home, and descends from
 // init through stand-ins, so the figures do not depend on who runs them.
@@ -17,6 +20,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -28,12 +32,14 @@ func main() {
 	}
 	runs := flag.Int("runs", 1000, "runs of each quick case")
 	only := flag.String("only", "", "run only the cases whose name holds this")
+	baseline := flag.String("baseline", "", "another build of agentid, whose env is timed beside this one's")
 	flag.Parse()
 
 	root, err := os.MkdirTemp("", "agentid-bench-")
 	check(err)
 	defer os.RemoveAll(root)
 	w, title := newWorld(root), ""
+	w.baseline = *baseline
 	for _, g := range w.groups() {
 		g.Cases = slices.DeleteFunc(g.Cases, func(c benchCase) bool { return !strings.Contains(g.Title+c.Name, *only) })
 		if len(g.Cases) > 0 {
@@ -44,6 +50,11 @@ func main() {
 		}
 	}
 	w.scale(*only)
+	if mise, err := exec.LookPath("mise"); err == nil && os.Getenv("AGENTID_TEST_HARNESSES") != "" && (*only == "" || *only == "real") {
+		test := exec.Command("go", "test", "./internal/rig", "-v", "-count=1", "-run", "^TestSpeed$", "-args", "-speed", strconv.Itoa(max(1, *runs/100)))
+		test.Env, test.Stdout, test.Stderr = append(os.Environ(), "AGENTID_TEST_MISE="+mise), os.Stdout, os.Stderr
+		check(test.Run())
+	}
 	if *only == "" || *only == "library" {
 		fmt.Println("\nLibrary")
 		test := exec.Command("go", "test", "-run", "^$", "-bench", ".", "./registry", "./stamp", "./shells", "./hooks")

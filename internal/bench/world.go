@@ -16,6 +16,7 @@ import (
 type world struct {
 	root           string
 	release, plain string
+	baseline       string // another build, or ""
 }
 
 func newWorld(root string) *world {

@@ -59,7 +59,7 @@ func runIsolated() error {
 	}
 	cmd := exec.Command("/proc/self/exe", os.Args[1:]...)
 	cmd.Env = []string{binVar + "=" + bin, harnessesVar + "=" + os.Getenv(harnessesVar), "PATH=/usr/bin:/bin", "AGENTID_TEST_ALL=" + os.Getenv("AGENTID_TEST_ALL")}
-	cmd.Env = append(cmd.Env, "AGENTID_TEST_GIT="+os.Getenv("AGENTID_TEST_GIT"))
+	cmd.Env = append(cmd.Env, "AGENTID_TEST_GIT="+os.Getenv("AGENTID_TEST_GIT"), "AGENTID_TEST_MISE="+os.Getenv("AGENTID_TEST_MISE"))
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET, Pdeathsig: syscall.SIGKILL}
 	if os.Getuid() != 0 {

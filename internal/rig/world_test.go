@@ -33,10 +33,15 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	t.Helper()
+	t.Parallel()
+	return newSerialWorld(t)
+}
+
+func newSerialWorld(t *testing.T) *world {
+	t.Helper()
 	if os.Getenv(binVar) == "" {
 		t.Skip("the real harnesses are not installed; .ci/harnesses installs them and runs this")
 	}
-	t.Parallel()
 	// Not t.TempDir, whose long name does not fit a socket's address.
 	root, err := os.MkdirTemp("", "w")
 	testkit.Check(t, err)
