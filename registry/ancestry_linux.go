@@ -6,6 +6,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 const keepsDeadParents = false
@@ -21,7 +22,7 @@ func newProcessTable() *processTable { return new(processTable) }
 // file returns a file's content, which is valid until the next call.
 func (t *processTable) file(path string) []byte {
 	t.buf.Reset()
-	f, err := os.Open(path)
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or package os sets that flag itself, in four more calls
 	if err != nil {
 		return nil
 	}

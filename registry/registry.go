@@ -17,8 +17,6 @@
 package registry
 
 import (
-	"slices"
-
 	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/paths"
 )
@@ -45,28 +43,11 @@ func (r *Registry) Adapters() []Adapter {
 // New ones go first, so that a user's rule wins a tie with a built-in one. An
 // adapter that is not valid is a [*FieldError].
 func (r *Registry) With(adapters ...Adapter) (*Registry, error) {
-	var added []Adapter
-	all := slices.Clone(r.adapters)
-	index := make(map[string]int, len(all))
-	for i := range all {
-		index[all[i].ID] = i
-	}
-	for _, a := range adapters {
-		a = a.clone()
-		if err := a.prepare(); err != nil {
-			return nil, err
-		}
-		if i, known := index[a.ID]; known {
-			all[i] = a
-		} else {
-			added = append(added, a)
-		}
-	}
-	next := &Registry{append(added, all...)}
-	if err := next.checkNames(adapters); err != nil {
+	b := r.Builder()
+	if err := b.Add(adapters...); err != nil {
 		return nil, err
 	}
-	return next, nil
+	return b.Registry(), nil
 }
 
 // Vars lists the variables that detection reads, for tests that must not

@@ -119,30 +119,3 @@ func (a *Adapter) firstFault() *FieldError {
 	}
 	return nil
 }
-
-// checkNames makes sure that each name of the changed adapters means one harness.
-func (r *Registry) checkNames(changed []Adapter) error {
-	owners := map[string][]string{}
-	for i := range r.adapters {
-		a := &r.adapters[i]
-		owners[fold(a.ID)] = append(owners[fold(a.ID)], a.ID)
-		for _, alias := range a.Aliases {
-			if !slices.Contains(owners[fold(alias)], a.ID) {
-				owners[fold(alias)] = append(owners[fold(alias)], a.ID)
-			}
-		}
-	}
-	for _, a := range changed {
-		for _, name := range append([]string{a.ID}, a.Aliases...) {
-			if ids := owners[fold(name)]; len(ids) > 1 {
-				return &FieldError{a.ID, name, fmt.Sprintf("the name %q would mean both %s and %s", name, ids[0], ids[1])}
-			}
-		}
-		for _, parent := range a.ForkOf {
-			if !slices.Contains(owners[fold(parent)], parent) {
-				return &FieldError{a.ID, parent, fmt.Sprintf("fork_of: no harness has the id %q", parent)}
-			}
-		}
-	}
-	return nil
-}

@@ -34,7 +34,8 @@ func Open(path string) (*os.File, int64, error) {
 	if info.Mode().Type()&^fs.ModeIrregular != 0 {
 		return nil, 0, fault.At(path, 0, "not a regular file")
 	}
-	f, err := os.Open(path)
+	// The path may have become a FIFO since, and opening one would wait for a writer.
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	return f, info.Size(), fault.In(path, err)
 }
 
