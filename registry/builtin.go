@@ -144,7 +144,7 @@ var builtin = []Adapter{
 		Command:     "kilo",
 		Config:      []string{"$KILO_CONFIG_DIR", "$XDG_CONFIG_HOME/kilo", "~/.config/kilo"},
 		Signs:       []string{".kilo", ".kilocode"},
-		Model:       Model{Flags: []string{"--model", "-m"}, FlagPattern: afterProvider},
+		Model:       Model{Flags: []string{"--model", "-m"}, FlagPattern: afterProvider, CommandAfter: "eval "},
 		Skills:      Skills{Project: ".agents/skills", User: "~/.kilo/skills", Shared: true},
 		Context: Context{
 			Loads:   []string{"AGENTS.md|CLAUDE.md", ".kilo/rules/*.md", "{config}/AGENTS.md|~/.claude/CLAUDE.md"},
@@ -164,7 +164,7 @@ var builtin = []Adapter{
 		Command:     "qwen",
 		Config:      []string{"$QWEN_HOME", "~/.qwen"},
 		Signs:       []string{"QWEN.md", ".qwen"},
-		Model:       Model{Live: []string{"QWEN_CODE_MODEL"}, Flags: []string{"--model", "-m"}},
+		Model:       Model{Live: []string{"QWEN_CODE_MODEL"}, Log: "qwen", Flags: []string{"--model", "-m"}},
 		Skills:      Skills{Project: ".qwen/skills", User: "{config}/skills", Shared: true, TopLevelOnly: true},
 		Context: Context{
 			Loads: []string{
@@ -244,7 +244,7 @@ var builtin = []Adapter{
 		Command:   "gemini",
 		Config:    []string{"$GEMINI_CLI_HOME/.gemini", "~/.gemini"},
 		Signs:     []string{"GEMINI.md", ".gemini"},
-		Model:     Model{Flags: []string{"--model", "-m"}, Settings: []string{"GEMINI_MODEL"}},
+		Model:     Model{Log: "gemini", Flags: []string{"--model", "-m"}, Settings: []string{"GEMINI_MODEL"}},
 		Skills:    Skills{Project: ".agents/skills", User: "{config}/skills", Shared: true, TopLevelOnly: true},
 		Context: Context{
 			Loads:   []string{"GEMINI.md", "{config}/GEMINI.md"},

@@ -1,7 +1,6 @@
 package sessionlog
 
 import (
-	"iter"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,7 +13,7 @@ import (
 // Codex starts each turn with a line of its settings.
 var codex = format{
 	name:   "codex",
-	find:   findCodex,
+	read:   readCodex,
 	needle: `_context"`, // the search is quickest from a rare first byte
 	model: func(line []byte) string {
 		if text(line, "type") != "turn_context" {
@@ -24,37 +23,43 @@ var codex = format{
 	},
 }
 
-// findCodex looks for sessions/YYYY/MM/DD/rollout-TIME-ID.jsonl.
-func findCodex(s Session) string {
-	for day := range codexDays(filepath.Join(s.Config, "sessions"), s.ID) {
-		for _, entry := range textfile.List(day) {
-			if name := entry.Name(); strings.HasPrefix(name, "rollout-") && strings.HasSuffix(name, "-"+s.ID+".jsonl") {
-				return filepath.Join(day, name)
-			}
-		}
+func readCodex(f *format, s Session) Answer {
+	if s.ID == "" {
+		return Answer{}
 	}
-	return ""
+	if path := findCodex(s); path != "" {
+		return f.lastLine(path, s)
+	}
+	// An ephemeral thread has no log. If it is a subagent's, the flag is its parent's.
+	parent := s.Lookup.Get("CODEX_SESSION_ID")
+	return Answer{Doubt: parent != "" && parent != s.ID}
 }
 
-// codexDays yields the folders that may hold a session's log. An id of UUID
-// version 7 tells the day to within a time zone, so that a session with no log
-// does not cost a search through years of others.
-func codexDays(sessions, id string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		left := -1
-		if started, ok := uuidTime(id); ok {
-			for _, offset := range []int{0, 1, -1} {
-				if !yield(filepath.Join(sessions, started.AddDate(0, 0, offset).Format("2006/01/02"))) {
-					return
-				}
-			}
-			left = 2
-		}
-		newestFirst(sessions, 3, func(day string) bool {
-			left--
-			return yield(day) && left != 0
-		})
+// findCodex returns a thread's newest log. The first is
+// sessions/YYYY/MM/DD/rollout-TIME-ID.jsonl, and each revert starts another, named
+// rollout-TIME-ID_OTHER.jsonl.
+func findCodex(s Session) (path string) {
+	sessions := filepath.Join(s.Config, "sessions")
+	// An id of UUID version 7 tells the first day to within a time zone, so that a
+	// thread with no log does not cost a search through years of others.
+	earliest := ""
+	if started, ok := uuidTime(s.ID); ok {
+		earliest = filepath.Join(sessions, started.AddDate(0, 0, -1).Format("2006/01/02"))
 	}
+	first, reverted := "-"+s.ID+".jsonl", "-"+s.ID+"_"
+	newestFirst(sessions, 3, func(day string) bool {
+		if day < earliest {
+			return false
+		}
+		for _, entry := range slices.Backward(textfile.List(day)) {
+			if name := entry.Name(); strings.HasSuffix(name, first) || strings.Contains(name, reverted) && strings.HasSuffix(name, ".jsonl") {
+				path = filepath.Join(day, name)
+				return false
+			}
+		}
+		return true
+	})
+	return path
 }
 
 // newestFirst visits the folders depth levels below dir, until visit says stop.

@@ -52,7 +52,7 @@ type format struct {
 	read func(*format, Session) Answer
 }
 
-var formats = []*format{&claude, &codex, &copilot, &goose, &grok, &kimi, &omp}
+var formats = []*format{&claude, &codex, &copilot, &gemini, &goose, &grok, &kimi, &omp, &qwen}
 
 // Formats lists the names of the formats.
 func Formats() (names []string) {

@@ -1,0 +1,124 @@
+package sessionlog
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agentid/agentid/internal/state"
+	"github.com/agentid/agentid/internal/textfile"
+	"github.com/agentid/agentid/registry"
+)
+
+// Gemini CLI's hook sees each call to a model, but not which agent makes it. So
+// where a process has subagents or several sessions, the model that was called
+// last may not be the command's. Each agent's log then tells: it lists a tool call
+// before the call runs.
+var gemini = format{
+	name:   "gemini",
+	needle: `"model"`,
+	model: func(line []byte) string {
+		if text(line, "type") != "gemini" {
+			return ""
+		}
+		return text(line, "model")
+	},
+	read: readGemini,
+}
+
+// geminiSessions is how many sessions of one process are kept track of.
+const geminiSessions = 8
+
+// geminiNotes returns where a process's sessions are listed. Each is a line, with
+// its id and the path of its log.
+func geminiNotes(lookup registry.Lookup, process string) (table state.Table, key string, err error) {
+	dir, err := state.Find(lookup)
+	return dir.Sessions("gemini-cli"), process + ".logs", err
+}
+
+// NoteGemini records the log of a session that is at work in a process of Gemini
+// CLI, whose commands have no other way to find it.
+func NoteGemini(lookup registry.Lookup, process, session, log string) error {
+	table, key, err := geminiNotes(lookup, process)
+	if err != nil || process == "" || !state.ValidKey(session) || !filepath.IsAbs(log) || strings.Contains(log, "\n") {
+		return err
+	}
+	others := slices.DeleteFunc(slices.Collect(strings.Lines(table.Get(key))), func(line string) bool {
+		return strings.HasPrefix(line, session+" ")
+	})
+	return table.Put(key, session+" "+log+"\n"+strings.Join(others[:min(len(others), geminiSessions-1)], ""))
+}
+
+// A geminiCommand is one that an agent has asked for, and that has not ended.
+type geminiCommand struct{ text, model, session string }
+
+func readGemini(f *format, s Session) Answer {
+	table, key, err := geminiNotes(s.Lookup, state.ProcessKey(s.Process))
+	if err != nil {
+		return Answer{}
+	}
+	notes := table.Get(key)
+	var commands []geminiCommand
+	for line := range strings.Lines(notes) {
+		session, log, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		subagents := filepath.Join(filepath.Dir(log), session)
+		if line == notes && !textfile.Exists(subagents) {
+			return Answer{} // there is one agent, and the hook has its model
+		}
+		commands = append(commands, geminiCommands(f, session, log, subagents)...)
+	}
+	if this := slices.DeleteFunc(slices.Clone(commands), func(c geminiCommand) bool { return !c.runBy(s.Shells) }); len(this) > 0 {
+		commands = this
+	}
+	if len(commands) == 0 {
+		return Answer{}
+	}
+	answer := Answer{Model: commands[0].model, Session: commands[0].session, Exact: true}
+	if slices.ContainsFunc(commands, func(c geminiCommand) bool { return c.model != answer.Model }) {
+		answer.Model = ""
+	}
+	return answer
+}
+
+// runBy reports whether the outermost shell runs the command. Gemini CLI puts it
+// on lines of its own, between code that tracks background jobs.
+func (c *geminiCommand) runBy(shells []registry.Process) bool {
+	return len(shells) > 0 && slices.ContainsFunc(shells[len(shells)-1].Args, func(code string) bool {
+		return strings.Contains(code, "\n"+strings.TrimSpace(c.text)+"\n")
+	})
+}
+
+// geminiCommands returns the commands of a session and of its subagents.
+func geminiCommands(f *format, session, log, subagents string) (commands []geminiCommand) {
+	main := geminiLastReply(f, log)
+	replies := [][]byte{main}
+	// A subagent is at work only during a tool call of the main agent's last reply.
+	since, _ := time.Parse(time.RFC3339, text(main, "timestamp"))
+	for _, entry := range textfile.List(subagents) {
+		path := filepath.Join(subagents, entry.Name())
+		if info, err := os.Stat(path); err == nil && !info.ModTime().Before(since.Truncate(time.Second)) {
+			replies = append(replies, geminiLastReply(f, path))
+		}
+	}
+	for _, reply := range replies {
+		for _, call := range gjson.GetBytes(reply, `toolCalls.#(name=="run_shell_command")#`).Array() {
+			if status := call.Get("status").Str; status != "success" && status != "error" && status != "cancelled" {
+				commands = append(commands, geminiCommand{call.Get("args.command").Str, f.model(reply), session})
+			}
+		}
+	}
+	return commands
+}
+
+func geminiLastReply(f *format, path string) []byte {
+	file, size, err := textfile.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	return f.last(file, size)
+}
