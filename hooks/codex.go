@@ -1,44 +1,97 @@
 package hooks
 
 import (
+	_ "embed"
+	"slices"
+
+	"github.com/agentid/agentid/internal/startup"
 	"github.com/agentid/agentid/shells"
 )
 
 // Codex has no env file for hooks, but it loads its own .env, which can point
-// bash at the shell route's script. That needs no trust. The hooks do, and add
-// the model and the context.
+// bash at the shell route's script. That needs no trust, and the model is in
+// Codex's log. The hooks do need trust. They deliver the context, and note the
+// model once a turn, for a thread that has no log or a very long turn.
 var codex = route{
-	name: "codex",
-	how:  "BASH_ENV in its .env, and hooks",
-	edits: func(t *target) []fileEdit {
-		file, h := codexHooks(t), handler{Command: t.command(powerShell), Timeout: timeout}
-		dotenv := block{Name: "hooks", Body: "" +
-			"AGENTID_CODEX_BASH_ENV=\"${BASH_ENV}\"\n" +
-			"BASH_ENV=" + shells.QuoteDotenv(bashEnv(t)) + "\n" +
-			"# In the sandbox, bash skips BASH_ENV unless it seems to be a child shell.\n" +
-			"SHLVL=1\n"}
-		start := h
-		start.ContextLimit = new(int) // none; by default the model gets only 2,500 tokens
-		edits := []fileEdit{
-			t.grouped(file, "SessionStart", "", start),
-			t.grouped(file, "PreToolUse", "Bash", h),
-			{file: t.path("{config}/.env"), editor: dotenv},
-		}
-		// Codex runs commands in the account's shell, and only bash reads BASH_ENV.
-		return append(edits, sharedEdits(t, scriptEdits, zshEdits, fishEdits, powerShellEdits)...)
-	},
-	check:   codexTrust,
+	name:    "codex",
+	how:     "BASH_ENV in its .env, and hooks",
+	edits:   codexEdits,
+	retired: codexRetired,
+	check:   checkCodex,
 	leaving: codexShifts,
 	run:     runCodex,
+
+	// Codex takes a snapshot of a shell. One shell restores it, and starts another
+	// for the command. With shell_snapshot_v2, the same one runs the command.
+	wrappers: []startup.Wrapper{
+		{Kind: startup.Unstamped, Pattern: `if [ -z "$*BASH_ENV*` + "\necho '# Snapshot file'\n*"},
+		{Kind: startup.Unstamped, Pattern: `if [[ -n "$*ZDOTDIR*` + "\nprint '# Snapshot file'\n*"},
+		{Kind: startup.Unstamped, Pattern: `set -e; . "*/shell_snapshots/*"`},
+		{Kind: startup.Unstamped, Pattern: "__CODEX_SNAPSHOT_*\nexec '*"},
+		{Kind: startup.Unstamped, Pattern: "if case '' in '') ;; esac *'CODEX_SNAPSHOT_SOURCE'*'# Snapshot file'\n*", Script: codexSnapshotScript},
+	},
 }
 
-func codexHooks(t *target) string { return t.path("{config}/hooks.json") }
+//go:embed scripts/codex-snapshot.sh
+var codexSnapshotSh string
+
+const codexSnapshotScript = "codex-snapshot.sh"
+
+func codexEdits(t *target) []fileEdit {
+	own := readOwnCodexConfig(t)
+	hooks := codexJSONHooks(t)
+	if own.holdsHooks {
+		hooks = codexTOMLHooks(t)
+	}
+	dotenv := block{Name: "hooks", Body: "" +
+		"AGENTID_CODEX_BASH_ENV=\"${BASH_ENV}\"\n" +
+		"BASH_ENV=" + shells.QuoteDotenv(bashEnv(t)) + "\n" +
+		"# In the sandbox, bash skips BASH_ENV unless it seems to be a child shell.\n" +
+		"SHLVL=1\n"}
+	readScript := `\. ` + forShells(t, script(t, startup.EnvSh)).POSIX() + " || :"
+	snapshot := generated(fill(codexSnapshotSh, "LINE", shells.QuotePOSIX(readScript)))
+	return slices.Concat(
+		hooks,
+		[]fileEdit{{file: t.path("{config}/.env"), editor: dotenv}},
+		codexPolicyEdits(t, &own),
+		// Codex runs commands in the account's shell, and only bash reads BASH_ENV.
+		sharedEdits(t, scriptEdits, zshEdits, fishEdits, powerShellEdits),
+		[]fileEdit{{file: script(t, codexSnapshotScript), shared: true, editor: snapshot}},
+	)
+}
+
+// codexRetired returns what an earlier install may have left in the wrong place.
+func codexRetired(t *target) []fileEdit {
+	own := readOwnCodexConfig(t)
+	hooks := codexTOMLHooks(t)
+	if own.holdsHooks {
+		hooks = codexJSONHooks(t)
+	}
+	beforeEachCommand := t.grouped(codexHooksFile(t), "PreToolUse", "Bash", handler{Command: t.command(powerShell)})
+	return slices.Concat(hooks, []fileEdit{beforeEachCommand}, codexNeedlessIncludes(t, &own.Policy))
+}
+
+func checkCodex(t *target) []Problem {
+	config, err := readCodexConfig(t)
+	if err != nil {
+		return []Problem{problemOf(err)}
+	}
+	problems := checkCodexPolicy(t, &config)
+	if t.windows() && config.Windows.Sandbox == "elevated" {
+		problems = append(problems, useLaunch(t, "its elevated sandbox starts PowerShell with no profile"))
+	}
+	if config.Features.Hooks != nil && !*config.Features.Hooks {
+		return append(problems, note("features.hooks is false in Codex's settings, so no hook delivers the context",
+			"run: agentid context --harness codex --write").losesContext())
+	}
+	return append(problems, checkCodexTrust(t, &config)...)
+}
 
 func runCodex(c *call) (string, error) {
 	// Commands see a subagent's id, if any, as CODEX_THREAD_ID.
 	err := c.record(c.text("agent_id", "session_id"), c.text("model"))
-	if c.text("hook_event_name") != "SessionStart" || c.resumed() {
+	if c.text("hook_event_name") != codexStart {
 		return "", err
 	}
-	return c.sessionStart(), err
+	return c.sessionStartOrResume(), err
 }

@@ -1,59 +1,23 @@
 package hooks
 
 import (
-	"strings"
-
-	"github.com/agentid/agentid/internal/state"
-	"github.com/agentid/agentid/shells"
-	"github.com/agentid/agentid/stamp"
+	"github.com/agentid/agentid/internal/jsonc"
 )
 
-// Copilot CLI gives its commands no start-up file and no BASH_ENV. But it runs
-// the login profile once, in the home folder, and keeps what that exports. So
-// its commands are stamped once a process, for the session and the folder that
-// its sessionStart hook has noted.
+// Copilot CLI passes an inherited BASH_ENV on if its bashEnv setting is true. Its
+// log has the model, and its hook delivers the context.
 var copilot = route{
 	name:  "copilot",
-	how:   "shell start-up files, and a hook",
+	how:   "shell start-up files, its bashEnv setting, and a hook",
 	shell: true,
 
+	followsShell:       true,
 	noProfileOnWindows: true,
 
-	edits: func(t *target) []fileEdit {
-		e := &entry{target: t, keys: []string{"hooks", "sessionStart"}, field: "bash", command: t.commandFor(powerShell), versioned: true}
-		e.value = copilotHandler{Type: "command", Bash: e.command, Timeout: timeout}
-		if t.windows() {
-			e.field, e.value = "powershell", copilotHandler{Type: "command", PowerShell: e.command, Timeout: timeout}
-		}
-		return []fileEdit{{file: t.path("{config}/hooks/agentid.json"), editor: e}}
-	},
-	run: runCopilot,
-}
-
-func runCopilot(c *call) (string, error) {
-	dir, err := state.Find(c.Process.Env.Lookup)
-	if err != nil {
-		return "", err
-	}
-	notes, key := dir.Sessions(c.adapter.ID), "start-"+c.processKey()
-	if dialect, ok := shells.Find(c.text("login")); ok {
-		session, cwd, _ := strings.Cut(notes.Get(key), " ")
-		req := c.request(cwd)
-		req.Env = req.Env.With([]shells.Change{{Name: "COPILOT_CLI", Value: "1"}, {Name: "COPILOT_AGENT_SESSION_ID", Value: session}})
-		result, _ := stamp.Resolve(req) // it names no harness, so it cannot fail
-		changes := result.Changes
-		for i := range changes {
-			changes[i].Unset = false // it would not see that; it does see an empty value
-		}
-		return dialect.Format(changes)
-	}
-	if !c.has("source") {
-		return "", nil
-	}
-	if key != "start-" {
-		err = notes.Put(key, c.text("sessionId")+" "+c.text("cwd"))
-	}
-	return c.reply(`{"additionalContext":%s}`, c.text("cwd")), err
+	edits:   copilotEdits,
+	retired: copilotOtherLogins,
+	check:   checkCopilot,
+	run:     runCopilot,
 }
 
 type copilotHandler struct {
@@ -61,4 +25,49 @@ type copilotHandler struct {
 	Bash       string `json:"bash,omitempty"`
 	PowerShell string `json:"powershell,omitempty"`
 	Timeout    int    `json:"timeoutSec"`
+}
+
+func copilotEdits(t *target) []fileEdit {
+	e := &entry{target: t, keys: []string{"hooks", "sessionStart"}, field: "bash", command: t.commandFor(powerShell), versioned: true}
+	e.value = copilotHandler{Type: "command", Bash: e.command, Timeout: timeout}
+	if t.windows() {
+		e.field, e.value = "powershell", copilotHandler{Type: "command", PowerShell: e.command, Timeout: timeout}
+	}
+	edits := []fileEdit{{file: t.path("{config}/hooks/agentid.json"), editor: e}}
+	if t.windows() {
+		return edits
+	}
+	if copilotRefusesBashEnv(t) == "" {
+		edits = append(edits, fileEdit{file: t.path("{config}/settings.json"), editor: switchedOn("bashEnv")})
+	}
+	return append(edits, copilotLoginEdits(t)...)
+}
+
+// copilotRefusesBashEnv returns the file in which the user turned the setting off,
+// if any. Copilot CLI moves settings from the second into the first.
+func copilotRefusesBashEnv(t *target) string {
+	for _, file := range []string{t.path("{config}/settings.json"), t.path("{config}/config.json")} {
+		if jsonc.Kind(setting(readSettings(file), "bashEnv")) == 'f' {
+			return file
+		}
+	}
+	return ""
+}
+
+func checkCopilot(t *target) []Problem {
+	file := copilotRefusesBashEnv(t)
+	if file == "" || t.windows() {
+		return nil
+	}
+	return []Problem{note(file+`: "bashEnv" is false, so commands get the stamp of the session's start, with no model`, "make that setting true")}
+}
+
+func runCopilot(c *call) (string, error) {
+	if c.has("login") {
+		return stampCopilotLogin(c)
+	}
+	if !c.has("source") {
+		return "", nil
+	}
+	return c.reply(`{"additionalContext":%s}`, c.text("cwd")), noteCopilotStart(c)
 }

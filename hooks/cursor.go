@@ -3,6 +3,8 @@ package hooks
 import (
 	"cmp"
 	"strings"
+
+	"github.com/agentid/agentid/internal/startup"
 )
 
 // Built from Cursor's documents, and never run. What its sessionStart hook sets
@@ -12,6 +14,13 @@ var cursor = route{
 	name:  "cursor",
 	how:   "shell start-up files, and hooks",
 	shell: true,
+
+	// It evaluates the last command's exports, after the start-up files.
+	wrappers: []startup.Wrapper{
+		{Kind: startup.Restoring, Pattern: "snap=$(command cat *", Variable: "snap"},
+		{Kind: startup.Restoring, Pattern: `builtin export PATH="*"; snap=$(command cat *`, Variable: "snap"},
+	},
+
 	edits: func(t *target) (edits []fileEdit) {
 		h := handler{Command: t.command(pipeline), Timeout: timeout}
 		for _, event := range []string{"sessionStart", "beforeSubmitPrompt"} {

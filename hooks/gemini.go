@@ -1,5 +1,16 @@
 package hooks
 
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/agentid/agentid/internal/jsonc"
+	"github.com/agentid/agentid/internal/sessionlog"
+	"github.com/agentid/agentid/internal/startup"
+	"github.com/agentid/agentid/internal/state"
+)
+
 // Gemini CLI passes an inherited BASH_ENV on. Its .gemini/.env could set one
 // too, but creating that file hides the user's own .env.
 var gemini = route{
@@ -9,14 +20,58 @@ var gemini = route{
 
 	noProfileOnWindows: true,
 
-	edits: func(t *target) []fileEdit {
-		file, h := t.path("{config}/settings.json"), handler{Command: t.commandFor(powerShell), Timeout: timeout * 1000}
-		return []fileEdit{t.grouped(file, "SessionStart", "", h), t.grouped(file, "BeforeModel", "", h)}
-	},
-	check: func(t *target) []Problem {
-		return disabledBy(t, t.path("{config}/settings.json"), 'f', "hooksConfig", "enabled")
-	},
-	run: runGemini,
+	edits: geminiEdits,
+	check: checkGemini,
+	run:   runGemini,
+
+	// Its markers are the same in every session, even a nested one.
+	wrappers: []startup.Wrapper{{Kind: startup.Fresh, Pattern: "shopt -u promptvars *"}},
+}
+
+// In GitHub Actions, Gemini CLI gives commands and hooks only the variables that
+// its settings allow.
+const (
+	geminiRedaction = "security.environmentVariableRedaction"
+	geminiAllowed   = geminiRedaction + ".allowed"
+	geminiBlocked   = geminiRedaction + ".blocked"
+)
+
+func geminiEdits(t *target) []fileEdit {
+	file, h := t.path("{config}/settings.json"), handler{Command: t.commandFor(powerShell), Timeout: timeout * 1000}
+	edits := []fileEdit{t.grouped(file, "SessionStart", "", h), t.grouped(file, "BeforeModel", "", h)}
+	if t.windows() {
+		return edits
+	}
+	// Each holds a path. To allow one would overrule the user's blocking it.
+	settings := readSettings(file)
+	names := slices.DeleteFunc([]string{"BASH_ENV", "AGENTS_HOME", "XDG_STATE_HOME"}, func(name string) bool {
+		return listed(settings, geminiBlocked, name) != nil
+	})
+	if len(names) == 0 {
+		return edits
+	}
+	return append(edits, fileEdit{file: file, editor: &listItems{geminiAllowed, names}})
+}
+
+func checkGemini(t *target) []Problem {
+	file := t.path("{config}/settings.json")
+	return slices.Concat(disabledBy(t, file, 'f', "hooksConfig", "enabled"), checkGeminiRedaction(t, file), needsAShell(t))
+}
+
+// checkGeminiRedaction reports the settings that strip BASH_ENV in spite of the install.
+func checkGeminiRedaction(t *target, file string) []Problem {
+	user := readSettings(file)
+	inActions := t.Lookup.Get("GITHUB_SHA") != "" || t.Lookup.Get("SURFACE") == "Github"
+	redacts := inActions || jsonc.Kind(setting(user, geminiRedaction+".enabled")) == 't'
+	if redacts && listed(user, geminiBlocked, "BASH_ENV") != nil && listed(user, geminiAllowed, "BASH_ENV") == nil {
+		return []Problem{broken(file+": BASH_ENV is blocked", "take it out of "+geminiBlocked+", then "+t.reinstall())}
+	}
+	// A project's list replaces the user's.
+	project := readSettings(filepath.Join(t.Dir, ".gemini", "settings.json"))
+	if inActions && setting(project, geminiAllowed) != nil && listed(project, geminiAllowed, "BASH_ENV") == nil {
+		return []Problem{broken(project.Path+": BASH_ENV is not allowed in GitHub Actions", "add it to "+geminiAllowed+" there")}
+	}
+	return nil
 }
 
 func runGemini(c *call) (string, error) {
@@ -25,7 +80,11 @@ func runGemini(c *call) (string, error) {
 		return c.sessionStart(), nil
 	case "BeforeModel":
 		// Its commands get no session id, but share this parent with its hooks.
-		return "", c.record(c.processKey(), c.text("llm_request.model"))
+		process, session := c.processKey(), c.text("session_id")
+		return "", errors.Join(
+			c.recordSeen(process, state.Seen{Model: c.text("llm_request.model"), Session: session}),
+			sessionlog.NoteGemini(c.Process.Env.Lookup, process, session, c.text("transcript_path")),
+		)
 	}
 	return "", nil
 }

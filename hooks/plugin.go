@@ -1,10 +1,14 @@
 package hooks
 
 import (
+	"cmp"
 	_ "embed"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/agentid/agentid/internal/portable"
+	"github.com/agentid/agentid/internal/state"
+	"github.com/agentid/agentid/registry"
 	"github.com/agentid/agentid/shells"
 	"github.com/agentid/agentid/stamp"
 )
@@ -13,7 +17,7 @@ import (
 // agentid the model, and apply what "agentid env --format json" would print.
 var (
 	opencode = route{name: "opencode", how: "plugin", bypass: []string{"--pure"}, edits: openCodeEdits, run: runPlugin}
-	kilo     = route{name: "kilo-code", how: "plugin", bypass: []string{"--pure"}, edits: openCodeEdits, run: runPlugin}
+	kilo     = route{name: "kilo-code", how: "plugin, and shell start-up files", bypass: []string{"--pure"}, edits: kiloEdits, run: runPlugin}
 	pi       = route{name: "pi", how: "extension", bypass: []string{"--no-extensions", "-ne"}, edits: piEdits, run: runPlugin}
 )
 
@@ -29,16 +33,29 @@ var (
 func openCodeEdits(t *target) []fileEdit { return plugin(t, "{config}/plugins/agentid.js", openCodeJS) }
 func piEdits(t *target) []fileEdit       { return plugin(t, "{config}/extensions/agentid.js", piJS) }
 
+// Kilo's background_process tool goes past the plugin's variables, but it starts a
+// login shell. The plugin notes the model, and the shell route does the rest.
+func kiloEdits(t *target) []fileEdit {
+	if t.windows() {
+		return openCodeEdits(t)
+	}
+	return append(openCodeEdits(t), shellEdits(t)...)
+}
+
 func plugin(t *target, path, script string) []fileEdit {
-	text := fill(askJS+"\n"+script, "PROGRAM", string(gjson.AppendJSONString(nil, t.Program)), "HARNESS", t.name)
+	program := string(gjson.AppendJSONString(nil, string(portable.Of(t.Lookup, t.Program))))
+	text := fill(askJS+"\n"+script, "PROGRAM", program, "HARNESS", t.name)
 	return []fileEdit{{file: t.path(path), editor: generated(text)}}
 }
 
 func runPlugin(c *call) (string, error) {
-	switch event := c.text("event"); {
-	case event == "context":
+	switch c.text("event") {
+	case "context":
 		return c.reply(`{"context":%s}`, c.text("cwd")), nil
-	case event == "env":
+	case "command":
+		key := cmp.Or(registry.Lookup(c.Process.Env.Lookup).Get(c.adapter.SessionVars...), c.processKey())
+		return "", c.announce(key, c.text("command"), state.Seen{Model: c.text("model"), Session: c.text("session")}, false)
+	case "env":
 		json, _ := shells.Find("json")
 		req := c.request(c.text("cwd"))
 		req.Plugin.Model, req.Plugin.Session = c.text("model"), c.text("session")

@@ -1,7 +1,7 @@
 package hooks
 
-// Qwen Code passes an inherited BASH_ENV on, and keeps its model in a variable.
-// The hook only delivers context.
+// Qwen Code passes an inherited BASH_ENV on, and refuses one from its own settings.
+// It keeps its model in a variable, so the hook only delivers context.
 var qwen = route{
 	name:  "qwen-code",
 	how:   "shell start-up files, and a hook",
@@ -17,7 +17,7 @@ var qwen = route{
 		return []fileEdit{t.grouped(t.path("{config}/settings.json"), "SessionStart", "", h)}
 	},
 	check: func(t *target) []Problem {
-		return disabledBy(t, t.path("{config}/settings.json"), 't', "disableAllHooks")
+		return append(disabledBy(t, t.path("{config}/settings.json"), 't', "disableAllHooks"), needsAShell(t)...)
 	},
 	run: func(c *call) (string, error) {
 		if c.text("hook_event_name") != "SessionStart" {

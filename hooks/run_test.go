@@ -39,7 +39,7 @@ func TestCallMayBeEmpty(t *testing.T) {
 
 func recorded(m *Machine, harness, key string) string {
 	dir, _ := state.Find(m.Lookup)
-	return dir.Sessions(harness).Get(key)
+	return dir.Sessions(harness).Seen(key).Model
 }
 
 func TestPayloads(t *testing.T) {
@@ -56,7 +56,7 @@ func TestPayloads(t *testing.T) {
 		{"claude-code", `{"hook_event_name":"SessionStart","session_id":"s","model":"m","cursor_version":"2"}`, "", "s", ""},
 		{"claude-code", captured("copilot", `records.#(label=="claude-proj:SessionStart").stdin`), "", "s", ""},
 		{"codex", captured("codex", "stdin.SessionStart"), start, codexID, "gpt-5.5"},
-		{"codex", `{"hook_event_name":"PreToolUse","session_id":"s","agent_id":"a","model":"m"}`, "", "a", "m"},
+		{"codex", `{"hook_event_name":"UserPromptSubmit","session_id":"s","agent_id":"a","model":"m"}`, "", "a", "m"},
 		{"gemini-cli", captured("gemini", "records.0.stdin"), start, "pid-7-0", ""},
 		{"gemini-cli", captured("gemini", `records.#(label=="user:BeforeModel").stdin`), "", "pid-7-0", "mock-model"},
 		{"qwen-code", captured("qwen", "records.0.stdin"), start, "s", ""},
@@ -140,7 +140,7 @@ func FuzzPayload(f *testing.F) {
 func BenchmarkRun(b *testing.B) {
 	m, _ := machine(b)
 	for b.Loop() {
-		_, _ = run(m, "codex", `{"hook_event_name":"PreToolUse","session_id":"s","model":"m"}`)
+		_, _ = run(m, "codex", `{"hook_event_name":"UserPromptSubmit","session_id":"s","model":"m"}`)
 	}
 }
 

@@ -1,14 +1,22 @@
 export const AgentID = async ({ directory }) => {
   const models = new Map(); // by session, since a subagent has its own
+  const about = (session) => ({ session, model: models.get(session) });
   return {
     // Not chat.params, which also fires for the small model that writes titles.
     "chat.message": async (input, output) => {
       models.set(input.sessionID, (output.message?.model ?? input.model)?.modelID);
     },
     "shell.env": async (input, output) => {
-      const request = { event: "env", cwd: input.cwd, model: models.get(input.sessionID) };
+      if (!input.sessionID) return; // the terminal pane, which is a person's
+      const request = { event: "env", cwd: input.cwd, ...about(input.sessionID) };
       for (const [name, value] of Object.entries(ask(request, { ...process.env, ...output.env }))) {
         output.env[name] = value ?? undefined;
+      }
+    },
+    "tool.execute.before": async (input, output) => {
+      if (input.tool === "background_process" && typeof output.args?.command === "string") {
+        // Kilo gives its shell the command as JSON.
+        ask({ event: "command", command: JSON.stringify(output.args.command.trim()), ...about(input.sessionID) });
       }
     },
     "experimental.chat.system.transform": async (_input, output) => {

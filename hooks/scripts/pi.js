@@ -15,7 +15,8 @@ export default function (pi) {
   let undo = {};
   pi.on("tool_execution_start", (event, ctx) => {
     if (running.add(event.toolCallId).size > 1) return;
-    undo = apply(ask({ event: "env", cwd: ctx.cwd }, { ...process.env, PI_MODEL: ctx.model?.id ?? "" }));
+    const request = { event: "env", cwd: ctx.cwd, session: ctx.sessionManager?.getSessionId?.() };
+    undo = apply(ask(request, { ...process.env, PI_MODEL: ctx.model?.id ?? "" }));
   });
   pi.on("tool_execution_end", (event) => {
     if (running.delete(event.toolCallId) && running.size === 0) apply(undo);

@@ -1,0 +1,210 @@
+package hooks
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentid/agentid/internal/edit"
+	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/textfile"
+	"github.com/agentid/agentid/internal/tomledit"
+)
+
+// A codexPolicy says which variables Codex gives its commands. It takes those of
+// Inherit, drops the excluded, adds Set, and then keeps only the included.
+//
+// Where it would drop the two variables of Codex's .env, the route lets those two
+// through. It lets nothing of the user's own environment through with them.
+type codexPolicy struct {
+	Inherit     string            `toml:"inherit"`
+	Exclude     []string          `toml:"exclude"`
+	Set         map[string]string `toml:"set"`
+	IncludeOnly []string          `toml:"include_only"`
+	Filters     map[string]string `toml:"filters"` // a newer form of both lists
+}
+
+const codexPolicyKey = "shell_environment_policy"
+
+var codexVariables = [...]string{"BASH_ENV", "SHLVL"}
+
+// with returns the policy under another, whose lists replace and whose tables add.
+func (p *codexPolicy) with(over *codexPolicy) codexPolicy {
+	merged := codexPolicy{cmp.Or(over.Inherit, p.Inherit), p.Exclude, map[string]string{}, p.IncludeOnly, map[string]string{}}
+	if over.Exclude != nil {
+		merged.Exclude = over.Exclude
+	}
+	if over.IncludeOnly != nil {
+		merged.IncludeOnly = over.IncludeOnly
+	}
+	for _, layer := range []*codexPolicy{p, over} {
+		maps.Copy(merged.Set, layer.Set)
+		maps.Copy(merged.Filters, layer.Filters)
+	}
+	return merged
+}
+
+// patterns returns a list together with the filters that do the same.
+func (p *codexPolicy) patterns(list []string, action string) []string {
+	list = slices.Clone(list)
+	for pattern, does := range p.Filters {
+		if does == action {
+			list = append(list, pattern)
+		}
+	}
+	return list
+}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := path.Match(strings.ToUpper(pattern), name)
+		return matches
+	})
+}
+
+// inherits knows only that HOME is among the "core" variables, and that no other
+// which agentid reads is.
+func (p *codexPolicy) inherits(name string) bool {
+	taken := p.Inherit == "" || p.Inherit == "all" || p.Inherit == "core" && name == "HOME"
+	return taken && !matchesAny(p.patterns(p.Exclude, "exclude"), name)
+}
+
+func (p *codexPolicy) includes(name string) bool {
+	patterns := p.patterns(p.IncludeOnly, "include")
+	return len(patterns) == 0 || matchesAny(patterns, name)
+}
+
+func (p *codexPolicy) passes(name string) bool {
+	return (p.inherits(name) || p.Set[name] != "") && p.includes(name)
+}
+
+// codexPolicyEdits returns the edits that the user's own policy calls for.
+func codexPolicyEdits(t *target, own *codexConfig) (edits []fileEdit) {
+	if t.windows() {
+		return nil // PowerShell reads its profile, whatever its variables
+	}
+	// Set holds under a profile's or a project's policy too.
+	profiles, _ := filepath.Glob(t.path("{config}/*.config.toml"))
+	policies := []codexPolicy{own.Policy}
+	for _, file := range append(profiles, codexProjectFile(t, own)) {
+		policies = append(policies, own.with(file).Policy)
+	}
+	for i, value := range [...]string{bashEnv(t), "1"} {
+		name := codexVariables[i]
+		dropped := slices.ContainsFunc(policies, func(p codexPolicy) bool { return !p.inherits(name) })
+		current, isSet := own.Policy.Set[name]
+		if dropped && !isSet || current == value {
+			edits = append(edits, fileEdit{file: codexConfigFile(t), editor: codexSetting{"set", name, value}})
+		}
+	}
+	return append(edits, codexNeededIncludes(t, &own.Policy)...)
+}
+
+// codexIncludes returns each edit that could include one of the two variables.
+func codexIncludes(t *target) (edits []fileEdit) {
+	for _, name := range codexVariables {
+		for _, s := range []codexSetting{{"include_only", name, ""}, {"filters", name, "include"}} {
+			edits = append(edits, fileEdit{file: codexConfigFile(t), editor: s})
+		}
+	}
+	return edits
+}
+
+func codexNeededIncludes(t *target, p *codexPolicy) []fileEdit {
+	return slices.DeleteFunc(codexIncludes(t), func(e fileEdit) bool {
+		s, _ := e.editor.(codexSetting)
+		return p.includes(s.name) || s.isItem() != (len(p.IncludeOnly) > 0)
+	})
+}
+
+// codexNeedlessIncludes returns the others. Left alone in an emptied list, they
+// would hide every other variable.
+func codexNeedlessIncludes(t *target, p *codexPolicy) []fileEdit {
+	needed := codexNeededIncludes(t, p)
+	return slices.DeleteFunc(codexIncludes(t), func(e fileEdit) bool { return slices.Contains(needed, e) })
+}
+
+// A codexSetting is a variable's entry in a table of the policy or, if it has no
+// value, in a list.
+type codexSetting struct{ key, name, value string }
+
+func (s codexSetting) isItem() bool { return s.value == "" }
+
+func (s codexSetting) without(text string) string {
+	if s.isItem() {
+		return tomledit.RemoveItem(text, []string{codexPolicyKey, s.key}, s.name)
+	}
+	return tomledit.RemoveKey(text, []string{codexPolicyKey, s.key, s.name}, s.value)
+}
+
+func (s codexSetting) present(d *edit.Doc) bool {
+	var c codexConfig
+	if s.key == "set" && c.merge(d.Path, d.Text) == nil {
+		return c.Policy.Set[s.name] == s.value // whoever wrote it
+	}
+	return s.without(d.Text) != d.Text
+}
+
+func (s codexSetting) install(d *edit.Doc) error {
+	if s.present(d) {
+		return nil
+	}
+	text, err := tomledit.AddKey(d.Text, []string{codexPolicyKey, s.key, s.name}, s.value)
+	if s.isItem() {
+		text, err = tomledit.AddItem(d.Text, []string{codexPolicyKey, s.key}, s.name)
+	}
+	if err != nil {
+		return fault.At(d.Path, 0, "cannot add %s to %s.%s", s.name, codexPolicyKey, s.key).Try("add it yourself, then try again")
+	}
+	d.Text = text
+	return nil
+}
+
+func (s codexSetting) remove(d *edit.Doc) error {
+	d.Text = s.without(d.Text)
+	return nil
+}
+
+func (codexSetting) check(*edit.Doc) error { return nil } // the route's check reads the file
+
+// checkCodexPolicy reports what the policy keeps from commands and only the user
+// should let through.
+func checkCodexPolicy(t *target, c *codexConfig) (problems []Problem) {
+	if t.windows() {
+		return nil
+	}
+	hides := func(name, value string) {
+		fix := "add " + name + " = " + tomledit.Quote(value) + " to " + codexPolicyKey + ".set"
+		if !c.Policy.includes(name) {
+			fix = "add " + name + " to what " + codexPolicyKey + " includes"
+		}
+		problems = append(problems, broken("Codex's "+codexPolicyKey+" hides "+name+" from commands", fix))
+	}
+	// These say where the layers, the approvals and Codex's log are.
+	home := t.Lookup.Get("HOME")
+	for _, v := range [...]struct{ name, byDefault string }{
+		{"HOME", ""}, {"AGENTS_HOME", home + "/.agents"}, {"XDG_STATE_HOME", home + "/.local/state"}, {"CODEX_HOME", home + "/.codex"},
+	} {
+		if value := t.Lookup.Get(v.name); value != "" && filepath.Clean(value) != v.byDefault && !c.Policy.passes(v.name) {
+			hides(v.name, value)
+		}
+	}
+	if shell := filepath.Base(t.Lookup.Get("SHELL")); shell == "zsh" || shell == "fish" {
+		return problems // they read their start-up files
+	}
+	// An install cures the user's own list, but a project's list replaces that.
+	if own := readOwnCodexConfig(t); own.Policy.includes("BASH_ENV") && !c.Policy.includes("BASH_ENV") {
+		hides("BASH_ENV", "")
+	}
+	if file := c.Policy.Set["BASH_ENV"]; file != "" && !isOurBashEnv(file) {
+		expanded := strings.NewReplacer("${HOME}", home, "$HOME", home, "~", home).Replace(file)
+		if text, _ := textfile.ReadSource(expanded); !strings.Contains(text, "agentid") {
+			problems = append(problems, broken("Codex's "+codexPolicyKey+" sets a BASH_ENV of its own",
+				"end "+file+` with the line: eval "$(agentid env --format export)"`))
+		}
+	}
+	return problems
+}

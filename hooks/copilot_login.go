@@ -1,0 +1,98 @@
+package hooks
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentid/agentid/internal/envvar"
+	"github.com/agentid/agentid/internal/jsonc"
+	"github.com/agentid/agentid/internal/state"
+	"github.com/agentid/agentid/shells"
+	"github.com/agentid/agentid/stamp"
+)
+
+// Copilot CLI's commands read no BASH_ENV where it serves an editor, where it has
+// inherited none, or where its setting is off. But it runs a login shell once, in
+// the home folder, and gives its commands what that exports. In those cases alone,
+// that shell is stamped for the folder that the sessionStart hook has noted.
+
+func copilotLoginBlock(t *target) block {
+	return block{Name: "copilot", Exact: true, Body: "" +
+		`case ${BASH_EXECUTION_STRING-} in "printf %s '__copilot_login_env_snapshot_"*)` + "\n" +
+		`  eval "$(echo '{"login":"export","lasting":true}' | ` + forShells(t, t.Program).POSIX() + ` hooks run copilot 2>/dev/null)" ;;` + "\n" +
+		"esac\n"}
+}
+
+// copilotLoginEdits puts the block in the login profile, after the shell route's.
+func copilotLoginEdits(t *target) []fileEdit {
+	edits := sharedEdits(t, bashEdits)
+	return append(edits, fileEdit{file: edits[len(edits)-1].file, editor: copilotLoginBlock(t)})
+}
+
+// copilotOtherLogins returns the block in the profiles that bash no longer reads.
+func copilotOtherLogins(t *target) (edits []fileEdit) {
+	inUse := bashEdits(t)
+	for _, name := range []string{"~/.bash_profile", "~/.bash_login", "~/.profile"} {
+		if file := t.path(name); !slices.ContainsFunc(inUse, func(e fileEdit) bool { return e.file == file }) {
+			edits = append(edits, fileEdit{file: file, editor: copilotLoginBlock(t)})
+		}
+	}
+	return edits
+}
+
+func copilotStarts(c *call) (table state.Table, key string, err error) {
+	dir, err := state.Find(c.Process.Env.Lookup)
+	return dir.Sessions(c.adapter.ID), "start-" + c.processKey(), err
+}
+
+func noteCopilotStart(c *call) error {
+	table, key, err := copilotStarts(c)
+	if err != nil || c.processKey() == "" || copilotReadsBashEnv(c) {
+		return err
+	}
+	return table.Put(key, c.text("sessionId")+" "+c.text("cwd"))
+}
+
+func copilotReadsBashEnv(c *call) bool {
+	settings, _ := c.adapter.Path("{config}/settings.json", c.Process.Env.Lookup) // with no path, there is no setting
+	serves := func(arg string) bool { return arg == "--acp" || arg == "--server" || arg == "--headless" }
+	for _, p := range c.Process.Ancestry.Processes {
+		if p.Is(c.adapter.Processes...) {
+			return !slices.ContainsFunc(p.Args, serves) && isOurBashEnv(c.Process.Env["BASH_ENV"]) &&
+				jsonc.Kind(setting(readSettings(settings), "bashEnv")) == 't'
+		}
+	}
+	return false
+}
+
+func stampCopilotLogin(c *call) (string, error) {
+	table, key, err := copilotStarts(c)
+	session, cwd, noted := strings.Cut(table.Get(key), " ")
+	dialect, known := shells.Find(c.text("login"))
+	if err != nil || !noted || !known {
+		return "", err
+	}
+	req := c.Process
+	req.Dir = c.place(cwd).Dir
+	req.Env = req.Env.With([]shells.Change{{Name: "COPILOT_CLI", Value: "1"}, {Name: "COPILOT_AGENT_SESSION_ID", Value: session}})
+	result, _ := stamp.Resolve(req) // it names no harness, so it cannot fail
+
+	// This stamp outlasts a switch of model or session, so it names neither. The
+	// scripts of earlier releases do not say "lasting", and get both as they did.
+	lasting := c.has("lasting")
+	var changes []shells.Change
+	for _, change := range result.Changes {
+		if lasting && (change.Name == envvar.Model || change.Name == envvar.Session) {
+			change.Value = ""
+			if req.Env[change.Name] == "" {
+				continue
+			}
+		}
+		change.Unset = false // Copilot CLI would not see that; it does see an empty value
+		changes = append(changes, change)
+	}
+	if lasting { // or bash would go on to stamp again, for the home folder
+		changes = append(changes, shells.Change{Name: "BASH_ENV", Unset: true})
+	}
+	return dialect.Format(changes)
+}
