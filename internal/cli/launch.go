@@ -17,7 +17,7 @@ func (a *app) launchCommand() *cli.Command {
 		Name:      "launch",
 		Usage:     "start a harness, stamped as itself and with its layers",
 		UsageText: "agentid launch [--dry-run] [NAME] [-- ARG...]",
-		Description: about("Nothing of any outer harness reaches it. It is given the context too, if it has\na flag for that and no hook will deliver it.",
+		Description: about("Nothing of any outer harness reaches it. It is given the context too, if it has\na flag for that and no hook will deliver it. If neither can, launch says so.",
 			"agentid launch codex",
 			"agentid launch claude -- --model opus"),
 		Flags:  []cli.Flag{boolFlag("dry-run", "print the command and the names of what would change")},

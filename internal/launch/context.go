@@ -20,11 +20,12 @@ import (
 // addContext adds the harness's own flag for appending to its system prompt.
 func (p *Plan) addContext(a *registry.Adapter, place project.Place, dryRun bool) error {
 	flag, takesFile := cmp.Or(a.Context.AppendFile, a.Context.AppendText), a.Context.AppendFile != ""
-	if flag == "" {
-		return nil
-	}
 	sources, skipped := instructions.For(place, a)
 	p.Notes = append(p.Notes, skipped...)
+	if flag == "" {
+		p.noteUndelivered(a, instructions.NotPointedTo(place, a, sources))
+		return nil
+	}
 	if len(sources) == 0 {
 		return nil
 	}
@@ -58,6 +59,22 @@ func (p *Plan) addContext(a *registry.Adapter, place project.Place, dryRun bool)
 	}
 	p.Args = append([]string{flag, dir.Contexts().Path(key)}, args...)
 	return err
+}
+
+// noteUndelivered tells the user of context that the harness will not get.
+func (p *Plan) noteUndelivered(a *registry.Adapter, sources []instructions.Source) {
+	if len(sources) == 0 {
+		return
+	}
+	first := sources[0]
+	note := fault.At(first.Path, 0, "%s will not get this context: it has no flag for it, and no hook will deliver it", a.ID)
+	switch {
+	case first.Scope == registry.ScopeProject && a.Context.Project != "":
+		note = note.Try("run: agentid context --harness %s --write --scope project", a.ID)
+	case first.Scope == registry.ScopeUser && a.Context.User != "":
+		note = note.Try("run: agentid context --harness %s --write", a.ID)
+	}
+	p.Notes = append(p.Notes, note)
 }
 
 // ownText returns what the user's own use of the append flag would have added.

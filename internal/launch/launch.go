@@ -4,6 +4,7 @@ package launch
 
 import (
 	"github.com/agentid/agentid/hooks"
+	"github.com/agentid/agentid/internal/adapters"
 	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/program"
@@ -32,6 +33,15 @@ func Prepare(a *registry.Adapter, req stamp.Request, args []string, dryRun bool)
 	if err != nil {
 		return p, err
 	}
+	harnesses := req.Registry
+	if harnesses == nil {
+		harnesses, _ = adapters.Load(req.Env.Lookup) // Resolve reports the broken ones
+	}
+	// Two harnesses are called grok.
+	if other, err := harnesses.Find(harnesses.OfProgram(a, p.Path)); err == nil && other.ID != a.ID {
+		p.Notes = append(p.Notes, fault.At(p.Path, 0, "this is %s, not %s, and is stamped as %s", other.Name, a.Name, other.ID))
+		a = &other
+	}
 	req.Harness, req.Scrub, req.Args = a.ID, true, args
 	p.Args = args
 	p.Result, err = stamp.Resolve(req)
@@ -40,6 +50,8 @@ func Prepare(a *registry.Adapter, req stamp.Request, args []string, dryRun bool)
 	}
 	place := project.Place{Lookup: req.Env.Lookup, Dir: req.Dir}
 	machine := hooks.Machine{Lookup: place.Lookup, Registry: req.Registry, Dir: req.Dir}
+	p.Changes = append(p.Changes, machine.LaunchChanges(a.ID)...)
+	p.addLaunchFlag(a)
 	if !machine.Delivers(a.ID, args) {
 		err = p.addContext(a, place, dryRun)
 	}
