@@ -45,17 +45,14 @@ func TestModelInSettings(t *testing.T) {
 	})
 }
 
+// Copilot CLI's switch is in TestCopilotAfterASwitch.
 func TestModelSwitch(t *testing.T) {
-	each(t, func(h *harness) bool { return h.converse != nil }, func(s *session) {
+	each(t, func(h *harness) bool { return h.converse != nil && h != copilot }, func(s *session) {
 		s.install()
 		s.Script(s.dump("before"), Step{}, s.dump("after"))
 		s.converse(s)
 		s.answered(s.models[1])
 		s.expect("before", s.identity(s.models[0])...)
-		if s.id == "copilot" { // its commands are stamped once; asking again reads its log
-			s.Script(Step{}, Step{Command: s.bin("agentid") + " exec -- " + s.dump("after").Command})
-			s.converse(s)
-		}
 		s.expect("after", s.identity(s.models[1])...)
 	})
 }
