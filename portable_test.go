@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/agentid/agentid/internal/testkit"
+	"github.com/agentid/agentid/registry"
 )
 
 // These tests install agentid, then change what is around it: the home folder's
@@ -59,6 +60,45 @@ func pathWithoutAgentid(t *testing.T) string {
 		testkit.Check(t, os.Symlink(filepath.Join(bin, name), filepath.Join(dir, name)))
 	}
 	return strings.Replace(systemPath(t), bin, dir, 1)
+}
+
+func TestCopiedHome(t *testing.T) {
+	u := newUser(t)
+	first, second := filepath.Join(u.home, "first"), filepath.Join(u.home, "the second")
+	u.moveTo(first, "go/bin")
+	copyProgram(t, filepath.Join(bin, "agentid"), filepath.Join(first, "go/bin/agentid"))
+	for _, name := range []string{".bashrc", ".zshrc", ".config/fish/config.fish", ".config/powershell/profile.ps1"} {
+		u.write(name, "# no line end")
+	}
+	u.write(".agents/env.toml", hidingLayer)
+	original := testkit.Tree(t, first)
+
+	install := append([]string{"agentid", "hooks", "install", "shell"}, harnessIDs()...)
+	u.run(install...)
+	for path, content := range testkit.Tree(t, first) {
+		if strings.Contains(content, first) {
+			t.Errorf("%s names the home folder", path)
+		}
+	}
+
+	testkit.Check(t, os.Rename(first, second))
+	u.moveTo(second, "go/bin")
+	u.expectStamped()
+	copied := testkit.Tree(t, second)
+	u.run(install...)
+	testkit.SameTree(t, second, copied)
+
+	u.run("agentid", "hooks", "uninstall")
+	u.run("rm", "-rf", ".local/state") // what the commands remembered
+	os.Remove(filepath.Join(second, ".local"))
+	testkit.SameTree(t, second, original)
+}
+
+func harnessIDs() (ids []string) {
+	for _, a := range registry.Builtin().Adapters() {
+		ids = append(ids, a.ID)
+	}
+	return ids
 }
 
 func TestUpgradeThroughMise(t *testing.T) {
