@@ -38,29 +38,23 @@ func At(lookup registry.Lookup, dir string) (Place, error) {
 // User returns the user's own .agents folder, which need not exist.
 func (p Place) User() (string, error) { return paths.Expand(p.Lookup, "$AGENTS_HOME", "~/"+Name) }
 
-// Projects returns each folder that has a .agents of its own, from the working
-// directory up. The user's own .agents is never a project's.
-func (p Place) Projects() (dirs []string) {
-	for dir := range paths.Upward(p.Dir) {
-		if p.isProject(dir) {
-			dirs = append(dirs, dir)
-		}
-	}
-	return dirs
-}
-
 // Stack returns the folders whose .agents apply, outermost first: those from the
-// repository's root down to the working directory. Where the repository has none,
-// or there is no repository, it has those of the folders above.
-func (p Place) Stack() (dirs []string) {
+// repository's root down to the working directory. A repository that has none gets
+// those around it. Outside any repository only the nearest counts, since a folder
+// such as /tmp may be somebody else's.
+func (p Place) Stack() []string {
 	for checkout := range p.Checkouts() {
-		dirs = slices.DeleteFunc(checkout.Dirs, func(dir string) bool { return !p.isProject(dir) })
-		if len(dirs) > 0 {
-			break
+		dirs := slices.DeleteFunc(checkout.Dirs, func(dir string) bool { return !p.isProject(dir) })
+		switch {
+		case len(dirs) == 0:
+		case checkout.Root == "":
+			return dirs[:1]
+		default:
+			slices.Reverse(dirs)
+			return dirs
 		}
 	}
-	slices.Reverse(dirs)
-	return dirs
+	return nil
 }
 
 func (p Place) isProject(dir string) bool {
@@ -74,8 +68,16 @@ func (p Place) IsUsers(dir string) bool {
 	return p.isHome(dir) || paths.Same(filepath.Join(dir, Name), user)
 }
 
-// Nearest returns the first of Projects, or "".
-func (p Place) Nearest() string { return cmp.Or(p.Projects()...) }
+// Nearest returns the first folder, from the working directory up, that has a
+// .agents other than the user's own. It returns "" if there is none.
+func (p Place) Nearest() string {
+	for dir := range paths.Upward(p.Dir) {
+		if p.isProject(dir) {
+			return dir
+		}
+	}
+	return ""
+}
 
 // Repository returns the top of the git work tree, or "".
 func (p Place) Repository() string { return p.CheckoutOf(p.Dir).Root }

@@ -15,7 +15,7 @@ func TestStack(t *testing.T) {
 		"above a repository":         {"w/.agents/x w/r/.git w/r/.agents/x", "w/r", "w/r"},
 		"above one that has none":    {"w/.agents/x w/r/.git", "w/r", "w"},
 		"a worktree in its checkout": {"r/.git r/.agents/x r/w/.git r/w/.agents/x", "r/w", "r/w"},
-		"no repository":              {"a/.agents/x a/b/.agents/x", "a/b", "a a/b"},
+		"no repository":              {"a/.agents/x a/b/.agents/x", "a/b", "a/b"},
 		"the user's own":             {".git .agents/x", "a", ""},
 	} {
 		home := t.TempDir()

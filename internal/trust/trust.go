@@ -43,7 +43,7 @@ func Approve(place project.Place, harnesses *registry.Registry) (files []File, e
 		}
 		files = append(files, f)
 	}
-	for _, dir := range contextFolders(place) {
+	for _, dir := range place.Stack() {
 		links, err := readLinks(dir)
 		if err != nil {
 			return nil, err
@@ -104,7 +104,7 @@ func Revoke(place project.Place) (revoked []string, err error) {
 	for _, found := range layers(place) {
 		files = append(files, found.Path)
 	}
-	for _, dir := range contextFolders(place) {
+	for _, dir := range place.Stack() {
 		// A layer that is deleted now may come back.
 		agents := filepath.Join(dir, project.Name)
 		files = append(files, filepath.Join(agents, layer.SharedName), filepath.Join(agents, layer.LocalName))
@@ -135,27 +135,18 @@ func Nearest(place project.Place) string {
 	return place.Nearest()
 }
 
+// layers returns the innermost layer of a place, and those above it in its
+// repository. Any other folder, such as /tmp, may be somebody else's.
 func layers(place project.Place) []layer.ProjectFile {
 	all := layer.Find(place)
 	if len(all) == 0 {
 		return nil
 	}
-	dirs := reach(place, all[len(all)-1].Project)
-	return slices.DeleteFunc(all, func(f layer.ProjectFile) bool { return !slices.Contains(dirs, f.Project) })
-}
-
-func contextFolders(place project.Place) []string {
-	dirs := reach(place, place.Nearest())
-	return slices.DeleteFunc(place.Stack(), func(dir string) bool { return !slices.Contains(dirs, dir) })
-}
-
-// reach returns the folders that are approved together with one: those above it in
-// its repository. Any other, such as /tmp, may be somebody else's.
-func reach(place project.Place, dir string) []string {
-	if checkout := place.CheckoutOf(dir); checkout.Root != "" {
-		return checkout.Dirs
+	dirs := []string{all[len(all)-1].Project}
+	if checkout := place.CheckoutOf(dirs[0]); checkout.Root != "" {
+		dirs = checkout.Dirs
 	}
-	return []string{dir}
+	return slices.DeleteFunc(all, func(f layer.ProjectFile) bool { return !slices.Contains(dirs, f.Project) })
 }
 
 func contextFiles(dir string) (files []string) {
