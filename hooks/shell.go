@@ -42,7 +42,7 @@ func describeShellRoute(t *target) *startup.Route {
 		Dir:      forShells(t, filepath.Dir(script(t, startup.EnvSh))),
 		Program:  forShells(t, t.Program),
 		Registry: t.Registry,
-		Wrappers: slices.Concat(t.allWrappers, wrappers),
+		Wrappers: t.allWrappers,
 	}
 }
 
