@@ -14,11 +14,11 @@ import (
 // countStamps has agentid note each "env" that it runs, in the file "stamps".
 func (w *world) countStamps() {
 	testkit.Check(w, os.Rename(w.bin("agentid"), w.bin("real")))
-	// The last line puts this wrapper's own name in Claude Code's env file.
+	// The last line puts this wrapper's own name in Claude Code's env files.
 	w.write("wrapper", fmt.Sprintf(`#!/bin/sh
 [ "$1" != env ] || echo env >> %s
 %s "$@"
-[ -z "$CLAUDE_ENV_FILE" ] || sed -i s,/real,/agentid, "$CLAUDE_ENV_FILE"
+[ -z "$CLAUDE_ENV_FILE" ] || sed -i s,/real,/agentid, "${CLAUDE_ENV_FILE%%/*}"/*.sh
 `, w.path("stamps"), w.bin("real")))
 	w.sh("install wrapper " + w.bin("agentid"))
 }
