@@ -4,7 +4,7 @@
 // with an empty Go program, as the ratio of their medians. It then runs the
 // library's benchmarks.
 //
-//	go run ./internal/bench [-runs N] [-only TEXT] [-baseline PROGRAM]
+//	go run ./internal/bench [-runs N] [-only TEXT] [-baseline COMMIT]
 //
 // With AGENTID_TEST_HARNESSES set as .ci/harnesses sets it, and mise and direnv on
 // PATH, it also measures what each adds to a command in the real harnesses.
@@ -32,14 +32,13 @@ func main() {
 	}
 	runs := flag.Int("runs", 1000, "runs of each quick case")
 	only := flag.String("only", "", "run only the cases whose name holds this")
-	baseline := flag.String("baseline", "", "another build of agentid, whose env is timed beside this one's")
+	baseline := flag.String("baseline", "", "a commit whose env is built in the same way, and timed side by side")
 	flag.Parse()
 
 	root, err := os.MkdirTemp("", "agentid-bench-")
 	check(err)
 	defer os.RemoveAll(root)
-	w, title := newWorld(root), ""
-	w.baseline = *baseline
+	w, title := newWorld(root, *baseline), ""
 	for _, g := range w.groups() {
 		g.Cases = slices.DeleteFunc(g.Cases, func(c benchCase) bool { return !strings.Contains(g.Title+c.Name, *only) })
 		if len(g.Cases) > 0 {

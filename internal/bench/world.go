@@ -19,7 +19,7 @@ type world struct {
 	baseline       string // another build, or ""
 }
 
-func newWorld(root string) *world {
+func newWorld(root, baseline string) *world {
 	root, err := filepath.EvalSymlinks(root)
 	check(err)
 	w := &world{root: root, release: root + "/release/agentid", plain: root + "/plain/agentid"}
@@ -29,7 +29,16 @@ func newWorld(root string) *world {
 		cmd.Env, cmd.Stderr = append(os.Environ(), env), os.Stderr
 		check(cmd.Run())
 	}
-	build("CGO_ENABLED=0", "-tags", "urfave_cli_no_docs", "-trimpath", "-ldflags=-s -w", "-o", w.release, ".")
+	release := func(dir, program string) {
+		build("CGO_ENABLED=0", "-C", dir, "-tags", "urfave_cli_no_docs", "-trimpath", "-ldflags=-s -w", "-o", program, ".")
+	}
+	release(".", w.release)
+	if baseline != "" {
+		w.baseline = root + "/baseline/agentid"
+		dir := filepath.Dir(w.write("baseline/source/go.mod", ""))
+		check(exec.Command("sh", "-c", `git archive "$1" | tar -x -C "$2"`, "sh", baseline, dir).Run())
+		release(dir, w.baseline)
+	}
 	build("CGO_ENABLED=0", "-trimpath", "-ldflags=-s -w", "-o", root+"/empty", "./internal/bench/empty")
 	build("", "-o", w.plain, ".")
 	return w
