@@ -114,7 +114,7 @@ func (t *target) inspect(edits []fileEdit, i int, labels map[string]string) []Pr
 		return t.moved(e, d)
 	case d.Signed():
 		return []Problem{toDo(e.file+" is signed, so agentid left it alone", `add the lines that "agentid hooks install shell" shows, and sign it again`)}
-	case firstIsEnough && i > 0:
+	case firstIsEnough && i > 0 && t.name != Git:
 		return []Problem{note("commands are stamped, but some of the hooks that follow the model are not installed", t.reinstall())}
 	case firstIsEnough || isBlock && !e.shared:
 		return []Problem{broken(e.file+": agentid's part is missing", t.reinstall())}
