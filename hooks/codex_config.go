@@ -27,6 +27,9 @@ type codexConfig struct {
 
 	// holdsHooks is set if the file has hooks, written so that more can be appended.
 	holdsHooks bool
+
+	// projectIncludes is set if the variables to include are listed in a later file.
+	projectIncludes bool
 }
 
 func codexConfigFile(t *target) string { return t.path("{config}/config.toml") }
@@ -96,5 +99,6 @@ func (c codexConfig) with(path string) codexConfig {
 	c.Features.Hooks = cmp.Or(over.Features.Hooks, c.Features.Hooks)
 	c.Windows.Sandbox = cmp.Or(over.Windows.Sandbox, c.Windows.Sandbox)
 	c.Policy = c.Policy.with(&over.Policy)
+	c.projectIncludes = len(over.Policy.patterns(over.Policy.IncludeOnly, "include")) > 0
 	return c
 }

@@ -170,8 +170,7 @@ func (s codexSetting) remove(d *edit.Doc) error {
 
 func (codexSetting) check(*edit.Doc) error { return nil } // the route's check reads the file
 
-// checkCodexPolicy reports what the policy keeps from commands and only the user
-// should let through.
+// checkCodexPolicy reports the variables that agentid needs and the policy hides.
 func checkCodexPolicy(t *target, c *codexConfig) (problems []Problem) {
 	if t.windows() {
 		return nil
@@ -195,9 +194,12 @@ func checkCodexPolicy(t *target, c *codexConfig) (problems []Problem) {
 	if shell := filepath.Base(t.Lookup.Get("SHELL")); shell == "zsh" || shell == "fish" {
 		return problems // they read their start-up files
 	}
-	// An install cures the user's own list, but a project's list replaces that.
-	if own := readOwnCodexConfig(t); own.Policy.includes("BASH_ENV") && !c.Policy.includes("BASH_ENV") {
-		hides("BASH_ENV", "")
+	switch {
+	case c.Policy.passes("BASH_ENV"):
+	case !c.Policy.includes("BASH_ENV") && c.projectIncludes:
+		hides("BASH_ENV", "") // an install cannot add to the project's list
+	default:
+		problems = append(problems, broken("Codex's "+codexPolicyKey+" hides BASH_ENV from commands", t.reinstall()))
 	}
 	if file := c.Policy.Set["BASH_ENV"]; file != "" && !isOurBashEnv(file) {
 		expanded := strings.NewReplacer("${HOME}", home, "$HOME", home, "~", home).Replace(file)

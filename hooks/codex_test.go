@@ -93,7 +93,8 @@ func TestCodexCheck(t *testing.T) {
 	skipOnWindows(t)
 	const policy = "[shell_environment_policy]\n"
 	for _, c := range []struct{ system, config, project, variable, want string }{
-		{config: policy + "inherit = 'core'"},
+		{config: policy + "inherit = 'core'", want: "hides BASH_ENV from commands; run: agentid hooks install codex"},
+		{config: policy + "inherit = 'core'\nset.BASH_ENV = '~/.local/share/agentid/bash-env.sh'"},
 		{config: policy + "inherit = 'none'", want: "broken: Codex's shell_environment_policy hides HOME from commands; add HOME = "},
 		{config: policy + "include_only = ['PATH']", want: "add HOME to what shell_environment_policy includes"},
 		{config: policy + "inherit = 'core'", variable: "AGENTS_HOME", want: "hides AGENTS_HOME"},

@@ -83,7 +83,7 @@ func checkCodexTrust(t *target, config *codexConfig) []Problem {
 				return state.TrustedHash == hook.hash && (state.Enabled == nil || *state.Enabled)
 			})
 			if !trusted {
-				return []Problem{toDo("Codex does not trust the hooks yet: commands are stamped, but no context is delivered",
+				return []Problem{toDo("Codex does not trust the hooks yet, so no context is delivered",
 					`start codex and approve agentid's two hooks at "Hooks need review" (or with /hooks)`).losesContext()}
 			}
 		}

@@ -1,9 +1,5 @@
 package hooks
 
-import (
-	"github.com/agentid/agentid/internal/jsonc"
-)
-
 // Copilot CLI passes an inherited BASH_ENV on if its bashEnv setting is true. Its
 // log has the model, and its hook delivers the context.
 var copilot = route{
@@ -47,7 +43,7 @@ func copilotEdits(t *target) []fileEdit {
 // if any. Copilot CLI moves settings from the second into the first.
 func copilotRefusesBashEnv(t *target) string {
 	for _, file := range []string{t.path("{config}/settings.json"), t.path("{config}/config.json")} {
-		if jsonc.Kind(setting(readSettings(file), "bashEnv")) == 'f' {
+		if settingIn(file, "bashEnv") == 'f' {
 			return file
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/agentid/agentid/internal/envvar"
-	"github.com/agentid/agentid/internal/jsonc"
 	"github.com/agentid/agentid/internal/state"
 	"github.com/agentid/agentid/shells"
 	"github.com/agentid/agentid/stamp"
@@ -16,11 +15,14 @@ import (
 // the home folder, and gives its commands what that exports. In those cases alone,
 // that shell is stamped for the folder that the sessionStart hook has noted.
 
-func copilotLoginBlock(t *target) block {
-	return block{Name: "copilot", Exact: true, Body: "" +
+// A fallback is a block whose absence leaves a route out of date, not broken.
+type fallback struct{ block }
+
+func copilotLoginBlock(t *target) fallback {
+	return fallback{block{Name: "copilot", Exact: true, Body: "" +
 		`case ${BASH_EXECUTION_STRING-} in "printf %s '__copilot_login_env_snapshot_"*)` + "\n" +
 		`  eval "$(echo '{"login":"export","lasting":true}' | ` + forShells(t, t.Program).POSIX() + ` hooks run copilot 2>/dev/null)" ;;` + "\n" +
-		"esac\n"}
+		"esac\n"}}
 }
 
 // copilotLoginEdits puts the block in the login profile, after the shell route's.
@@ -59,7 +61,7 @@ func copilotReadsBashEnv(c *call) bool {
 	for _, p := range c.Process.Ancestry.Processes {
 		if p.Is(c.adapter.Processes...) {
 			return !slices.ContainsFunc(p.Args, serves) && isOurBashEnv(c.Process.Env["BASH_ENV"]) &&
-				jsonc.Kind(setting(readSettings(settings), "bashEnv")) == 't'
+				settingIn(settings, "bashEnv") == 't'
 		}
 	}
 	return false

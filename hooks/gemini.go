@@ -66,6 +66,9 @@ func checkGeminiRedaction(t *target, file string) []Problem {
 	if redacts && listed(user, geminiBlocked, "BASH_ENV") != nil && listed(user, geminiAllowed, "BASH_ENV") == nil {
 		return []Problem{broken(file+": BASH_ENV is blocked", "take it out of "+geminiBlocked+", then "+t.reinstall())}
 	}
+	if inActions && !t.windows() && listed(user, geminiAllowed, "BASH_ENV") == nil {
+		return []Problem{broken(file+": BASH_ENV is not allowed in GitHub Actions", t.reinstall())}
+	}
 	// A project's list replaces the user's.
 	project := readSettings(filepath.Join(t.Dir, ".gemini", "settings.json"))
 	if inActions && setting(project, geminiAllowed) != nil && listed(project, geminiAllowed, "BASH_ENV") == nil {
