@@ -3,6 +3,7 @@
 package rig
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -27,6 +28,7 @@ func (s *session) insideClaude(line string) {
 	s.write("inner.sh", line)
 	outer.Script(Step{Command: "sh inner.sh > inner.log 2>&1"})
 	s.try(outer.line(outer.pick(1)) + "; cat inner.log")
+	s.audit.ran(line) // it is the inner line that may be a launch
 }
 
 // detect is a command that saves agentid's answer, for detected.
@@ -116,9 +118,21 @@ func TestLaunchWhereThereIsNoRoute(t *testing.T) {
 		}
 		s.layers()
 		s.sh("agentid hooks install claude-code " + s.id)
+		s.run(s.dump("plain"))
+		s.expect("plain", "AGENTS_HARNESS=")
+
 		s.Script(s.dump("first"))
 		s.insideClaude(s.launched(s.pick(0)))
 		s.expect("first", append(s.identity(model), s.layered()...)...)
+
+		// Of their settings, agentid reads only Grok CLI's variable.
+		model = ""
+		if s.harness == grokCLI {
+			model = s.models[1]
+		}
+		s.Script(s.dump("settings"))
+		s.try(s.launched(""))
+		s.expect("settings", s.identity(model)...)
 	})
 }
 
@@ -144,6 +158,20 @@ func TestGooseTermIsAPerson(t *testing.T) {
 		t.Error("goose did not set up the shell")
 	}
 	s.expect("person", "AGENTS_HARNESS=", "AGENT=")
+}
+
+// Both programs are called grok, and both keep their settings in ~/.grok.
+func TestTwoGroks(t *testing.T) {
+	eachOf(t, []*harness{grokBuild, grokCLI}, func(s *session) {
+		s.write("~/.grok/user-settings.json", "{}")
+		doctor, _ := s.try("agentid doctor --json")
+		if found := gjson.Get(doctor, `harnesses.#(name%"grok*")#.name|@ugly`).Raw; found != fmt.Sprintf("[%q]", s.id) {
+			s.Errorf("doctor found %s", found)
+		}
+		s.Script(s.dump("first"))
+		s.try(strings.Replace(s.line(""), " grok ", " agentid launch grok -- ", 1))
+		s.expect("first", "AGENTS_HARNESS="+s.id, "AGENTS_VENDOR="+s.vendor)
+	})
 }
 
 func TestOpenClaw(t *testing.T) {
