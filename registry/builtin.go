@@ -461,13 +461,14 @@ var builtin = []Adapter{
 			Project: "AGENTS.md", User: "{config}/AGENTS.md",
 		},
 	},
-	// Programs that use Letta's API have LETTA_AGENT_ID as a setting. The live
+	// Programs that use Letta's API have LETTA_AGENT_ID as a setting. It is tested by
+	// its value so that a scrub removes it only where it is a marker. The live
 	// variable is set by agentid's mod.
 	{
 		ID: "letta", Name: "Letta Code", Vendor: "letta", Aliases: []string{"letta-code"},
 		Verified: Ran, Source: "@letta-ai/letta-code 0.34.98",
 		Strong: []Condition{
-			{Type: AllOf, Conditions: []Condition{isOn("LETTA_AGENT_ID"), isOn("USER_CWD")}},
+			{Type: AllOf, Conditions: []Condition{contains("LETTA_AGENT_ID", "agent-"), isOn("USER_CWD")}},
 		},
 		Processes:      []string{"letta"},
 		HidesAncestors: true,
