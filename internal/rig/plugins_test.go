@@ -70,3 +70,15 @@ func TestSessionFromAHook(t *testing.T) {
 		s.expect("again", append(s.identity(s.models[0]), "AGENTS_SESSION="+id)...)
 	})
 }
+
+func TestHomeMovedAfterTheInstall(t *testing.T) {
+	each(t, only("pi", "codex"), func(s *session) {
+		s.hideToken()
+		s.sh("mkdir ~/bin && mv " + s.bin("agentid") + " ~/bin && ~/bin/agentid hooks install " + s.id)
+		moved := s.root + "/moved"
+		s.sh("cp -a ~ " + moved + " && rm -r ~/bin ~/.local && ln -s " + moved + "/bin/agentid " + s.bin("agentid"))
+		s.env["HOME"] = moved
+		s.run(s.dump("first"))
+		s.expectStamped("first", s.models[0])
+	})
+}
