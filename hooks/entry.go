@@ -57,13 +57,17 @@ type match struct {
 // moved them. It knows them by their command: Claude Code strips any key that
 // would mark them.
 func (e *entry) find(d *edit.Doc) (found []match, err error) {
+	theirs := map[string]bool{} // by command, since telling takes a look at the disk
 	consider := func(handler, whole *jsonc.Value) {
 		value := jsonc.Member(handler, e.field)
 		switch command := jsonc.String(value); {
 		case command == e.command:
 			found = append(found, match{value, whole, false})
 		case e.target.isOurs(command):
-			found = append(found, match{value, whole, !e.target.everyHook && e.target.isUsersOwn(command)})
+			if _, known := theirs[command]; !known {
+				theirs[command] = !e.target.everyHook && e.target.isUsersOwn(command)
+			}
+			found = append(found, match{value, whole, theirs[command]})
 		}
 	}
 	root, err := d.JSON()
