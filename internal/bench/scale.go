@@ -118,6 +118,7 @@ func inputs() []input {
 		edited("settings: other hooks", settings, install, "changed", list, "{},", endOfList),
 		edited("settings: duplicate hooks", settings, install, "changed", list, hook, endOfList),
 		edited("settings: the same, uninstall", settings, "hooks uninstall", "changed", list, hook, endOfList),
+		edited("Codex's hooks.json: other hooks", ".codex/hooks.json", "hooks install codex", "changed", list, `{"hooks":[{}]},`, endOfList),
 		edited(".bashrc: duplicate blocks", ".bashrc", "hooks install shell", "changed", "", block, ""),
 		edited(".bashrc: blank lines, dry run", ".bashrc", "hooks install shell --dry-run", "+++", "", "\n", ""),
 		edited("AGENTS.md: code fences", "src/project/AGENTS.md", "context --write --harness codex --scope project", "changed", "", "```go\n", ""),
