@@ -55,7 +55,7 @@ func geminiEdits(t *target) []fileEdit {
 
 func checkGemini(t *target) []Problem {
 	file := t.path("{config}/settings.json")
-	return slices.Concat(disabledBy(t, file, 'f', "hooksConfig", "enabled"), checkGeminiRedaction(t, file), needsAShell(t))
+	return slices.Concat(disabledBy(file, 'f', "hooksConfig", "enabled"), checkGeminiRedaction(t, file), needsAShell(t))
 }
 
 // checkGeminiRedaction reports the settings that strip BASH_ENV in spite of the install.

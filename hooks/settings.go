@@ -20,7 +20,7 @@ func settingIn(file string, keys ...string) byte {
 }
 
 // disabledBy reports a setting that turns hooks off by being of that kind.
-func disabledBy(_ *target, file string, kind byte, keys ...string) []Problem {
+func disabledBy(file string, kind byte, keys ...string) []Problem {
 	if settingIn(file, keys...) != kind {
 		return nil
 	}
@@ -40,7 +40,7 @@ func dotagentsHooks(t *target) (problems []Problem) {
 			continue
 		}
 		root, _ := d.JSON()
-		if hooks := jsonc.Member(root, "hooks"); hooks != nil && strings.Contains(string(jsonc.Standard(hooks)), "dotagents") {
+		if hooks := jsonc.Member(root, "hooks"); hooks != nil && strings.Contains(jsonc.Standard(hooks), "dotagents") {
 			problems = append(problems, note(file+": a hook of dotagents is still installed", "remove it; docs/dotagents.md says what replaces it"))
 		}
 	}

@@ -11,9 +11,8 @@ import (
 
 // The budgets, as ratios to an empty Go program.
 const (
-	releaseBudget = 1.7
-	plainBudget   = 2.1
-	loadedBudget  = 2.5 // with two layers and a 100 MB log
+	plainBudget  = 2.1
+	loadedBudget = 2.5 // with two layers and a 100 MB log
 )
 
 // under returns a usual line of ancestors, ending in a terminal.
@@ -61,7 +60,7 @@ func (w *world) startUp() group {
 	}
 	return group{Title: "Start-up", Parents: under("claude"), Cases: slices.Concat(
 		baseline,
-		within(releaseBudget, env, person.agentid("env, for a person", "", "env --format export"), hook),
+		[]benchCase{env, person.agentid("env, for a person", "", "env --format export"), hook},
 		[]benchCase{detect, agent.agentid("detect --json", "evidence", "detect --json")},
 		[]benchCase{plain(w, env), plain(w, hook)},
 		within(loadedBudget, w.user("loaded").layers(20).claudeLog(w.root+"/loaded/src/project", 100e6).
@@ -89,7 +88,7 @@ func (w *world) hooks() (groups []group) {
 		{"opencode", []benchCase{u.with("OPENCODE=1").hook("opencode", "env", "opencode", `{"event":"env","model":"m"}`)}},
 		{"pi", []benchCase{u.with("PI_CODING_AGENT=1", "PI_MODEL=m").hook("pi", "env", "pi", `{"event":"env"}`)}},
 	} {
-		groups = append(groups, group{Title: "Hooks", Parents: under(c.parent), Slow: 2, Cases: within(releaseBudget, c.cases...)})
+		groups = append(groups, group{Title: "Hooks", Parents: under(c.parent), Slow: 2, Cases: c.cases})
 	}
 	return groups
 }

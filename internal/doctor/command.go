@@ -38,7 +38,8 @@ func checkCommand(routes []hooks.Health, self stamp.Request) {
 	}
 	for i, h := range routes {
 		if h.Name == result.Harness && h.Verdict == hooks.OK {
-			routes[i].Verdict, routes[i].Problems = problem.Verdict, append(h.Problems, problem)
+			routes[i].Verdict = problem.Verdict
+			routes[i].Problems = append(routes[i].Problems, problem)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func (s *session) serveSubagent() *Mock {
 		if gjson.GetBytes(body, "model").Str == s.models[1] {
 			subagent.ServeHTTP(w, r)
 		} else {
-			s.Mock.ServeHTTP(w, r)
+			s.ServeHTTP(w, r)
 		}
 	}))
 	s.Cleanup(server.Close)
