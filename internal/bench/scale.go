@@ -20,7 +20,7 @@ const (
 
 	// These leave room for what surrounds the repeated part, and for an install.
 	settingsLimit = 16<<20 - 4096
-	sourceLimit   = 1<<20 - 256
+	sourceLimit   = 1<<20 - 4096
 )
 
 // An input is something that a user can make large.
@@ -118,7 +118,6 @@ func inputs() []input {
 		edited("settings: other hooks", settings, install, "changed", list, "{},", endOfList),
 		edited("settings: duplicate hooks", settings, install, "changed", list, hook, endOfList),
 		edited("settings: the same, uninstall", settings, "hooks uninstall", "changed", list, hook, endOfList),
-		edited("Codex's hooks.json: other hooks", ".codex/hooks.json", "hooks install codex", "changed", list, `{"hooks":[{}]},`, endOfList),
 		edited(".bashrc: duplicate blocks", ".bashrc", "hooks install shell", "changed", "", block, ""),
 		edited(".bashrc: blank lines, dry run", ".bashrc", "hooks install shell --dry-run", "+++", "", "\n", ""),
 		edited("AGENTS.md: code fences", "src/project/AGENTS.md", "context --write --harness codex --scope project", "changed", "", "```go\n", ""),
@@ -155,6 +154,7 @@ func inputs() []input {
 			return u.agentid("", "skill-499", "skills link --harness claude --dry-run")
 		}},
 		source("Codex's config.toml", ".codex/config.toml", "hooks install codex", "installed", "", "[projects.'/src/%07d']\ntrust_level = 'trusted'\n", ""),
+		source("Codex's hooks.json", ".codex/hooks.json", "hooks install codex", "installed", list, `{"hooks":[{}]},`, endOfList),
 		source("context", ".agents/AGENTS.md", "context", "Rule", "", "Rule %07d.\n", ""),
 		source("a subagent", "src/project/a.md", "subagents convert --to gemini a.md", "Check", frontMatter, "Check point %07d.\n", ""),
 		{"a hook's input", 64<<20 - 1<<16, func(u user, size int) benchCase { return u.hook("gemini-cli", "", "", beforeModel(size)) }},
