@@ -86,7 +86,7 @@ func runClaude(c *call) (string, error) {
 	}
 	// A subagent shares the session's id, so only a command's text tells whose it is.
 	var err error
-	if command := c.text("tool_input.command"); command != "" && model != "" {
+	if command := c.text("tool_input.command"); command != "" && (model != "" || bySubagent) {
 		err = c.announce(session, command, state.Seen{Model: model}, bySubagent)
 	}
 	if bySubagent {

@@ -28,18 +28,18 @@ func claudeHooksOff(t *target) *fault.Error {
 	}
 	managed := map[string]string{"darwin": "/Library/Application Support/ClaudeCode", "windows": `C:\Program Files\ClaudeCode`}[runtime.GOOS]
 	managed = filepath.Join(cmp.Or(managed, "/etc/claude-code"), "managed-settings.json")
-	if settingIn(managed, "allowManagedHooksOnly") == 't' {
+	if settingIn(managed, "allowManagedHooksOnly") == jsonTrue {
 		return fault.At(managed, 0, `"allowManagedHooksOnly" turns your hooks off`).Try("ask your administrator to add agentid's")
 	}
 	files := []string{managed}
-	if root, err := t.place().Root(); err == nil {
+	if root, err := t.place().SettingsRoot(); err == nil {
 		files = append(files, filepath.Join(root, ".claude", "settings.local.json"), filepath.Join(root, ".claude", "settings.json"))
 	}
 	for _, file := range append(files, t.path("{config}/settings.json")) { // the first to say anything decides
 		switch settingIn(file, "disableAllHooks") {
-		case 't':
+		case jsonTrue:
 			return fault.At(file, 0, `"disableAllHooks" turns hooks off`).Try("remove that setting")
-		case 'f':
+		case jsonFalse:
 			return nil
 		}
 	}

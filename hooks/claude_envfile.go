@@ -37,17 +37,17 @@ func writeClaudeEnvFiles(c *call, last string) error {
 		return envfile.Write(own, envfile.Hook, sh, line)
 	}
 
-	// A later line has a word that no command would hold by chance. The test for it
+	// A later line has a token that no command would hold by chance. The test for it
 	// has quotes in the middle, or it would find itself.
-	word := func(file string) string { return state.CommandKey(dir + file) }
-	sign := func(file string) string { return ": agentid" + word(file) + "\n" }
-	unless := func(file string) string {
-		return `case ${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-} in *agentid''` + word(file) + "*) false ;; esac && "
+	token := func(file string) string { return state.CommandKey(dir + file) }
+	tokenLine := func(file string) string { return ": agentid" + token(file) + "\n" }
+	skipIfPresent := func(file string) string {
+		return `case ${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-} in *agentid''` + token(file) + "*) false ;; esac && "
 	}
 	if last == claudeLastFile {
-		return envfile.Write(filepath.Join(dir, last), envfile.Hook, sh, sign(last)+line)
+		return envfile.Write(filepath.Join(dir, last), envfile.Hook, sh, tokenLine(last)+line)
 	}
 	return errors.Join(
-		envfile.Write(own, envfile.Hook, sh, unless(last)+line),
-		envfile.Write(filepath.Join(dir, last), envfile.Hook, sh, sign(last)+unless(claudeLastFile)+line))
+		envfile.Write(own, envfile.Hook, sh, skipIfPresent(last)+line),
+		envfile.Write(filepath.Join(dir, last), envfile.Hook, sh, tokenLine(last)+skipIfPresent(claudeLastFile)+line))
 }

@@ -10,7 +10,9 @@ import (
 	"slices"
 
 	"github.com/agentid/agentid/internal/edit"
+	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/paths"
+	"github.com/agentid/agentid/internal/textfile"
 )
 
 // Codex skips a hook, in silence, until the user trusts it. That is their step,
@@ -67,13 +69,16 @@ func codexHash(event, matcher string, h codexHandler) string {
 // codexOurs returns agentid's handlers in each of the two files.
 func codexOurs(t *target, config *codexConfig) map[string][]codexHook {
 	var file struct{ Hooks codexHooks }
-	if d, err := edit.Read(codexHooksFile(t)); err == nil {
+	if d, err := edit.Read(codexHooksFile(t)); err == nil && len(d.Text) <= textfile.MaxSource {
 		_ = json.Unmarshal([]byte(d.Text), &file) // Codex too finds no hooks in a broken file
 	}
 	return map[string][]codexHook{codexHooksFile(t): file.Hooks.ours(t), codexConfigFile(t): config.Hooks.ours(t)}
 }
 
 func checkCodexTrust(t *target, config *codexConfig) []Problem {
+	if d, err := edit.Read(codexHooksFile(t)); err == nil && len(d.Text) > textfile.MaxSource {
+		return []Problem{problemOf(fault.At(d.Path, 0, "larger than the limit of 1 MiB"))}
+	}
 	for file, hooks := range codexOurs(t, config) {
 		// Codex resolves the links in CODEX_HOME, but not in the default.
 		dir, _ := paths.Resolve(filepath.Dir(file))

@@ -43,7 +43,7 @@ func copilotEdits(t *target) []fileEdit {
 // if any. Copilot CLI moves settings from the second into the first.
 func copilotRefusesBashEnv(t *target) string {
 	for _, file := range []string{t.path("{config}/settings.json"), t.path("{config}/config.json")} {
-		if settingIn(file, "bashEnv") == 'f' {
+		if settingIn(file, "bashEnv") == jsonFalse {
 			return file
 		}
 	}

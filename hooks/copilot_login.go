@@ -61,7 +61,7 @@ func copilotReadsBashEnv(c *call) bool {
 	for _, p := range c.Process.Ancestry.Processes {
 		if p.Is(c.adapter.Processes...) {
 			return !slices.ContainsFunc(p.Args, serves) && isOurBashEnv(c.Process.Env["BASH_ENV"]) &&
-				settingIn(settings, "bashEnv") == 't'
+				settingIn(settings, "bashEnv") == jsonTrue
 		}
 	}
 	return false

@@ -55,14 +55,14 @@ func geminiEdits(t *target) []fileEdit {
 
 func checkGemini(t *target) []Problem {
 	file := t.path("{config}/settings.json")
-	return slices.Concat(disabledBy(file, 'f', "hooksConfig", "enabled"), checkGeminiRedaction(t, file), needsAShell(t))
+	return slices.Concat(disabledBy(file, jsonFalse, "hooksConfig", "enabled"), checkGeminiRedaction(t, file), needsAShell(t))
 }
 
 // checkGeminiRedaction reports the settings that strip BASH_ENV in spite of the install.
 func checkGeminiRedaction(t *target, file string) []Problem {
 	user := readSettings(file)
 	inActions := t.Lookup.Get("GITHUB_SHA") != "" || t.Lookup.Get("SURFACE") == "Github"
-	redacts := inActions || jsonc.Kind(setting(user, geminiRedaction+".enabled")) == 't'
+	redacts := inActions || jsonc.Kind(setting(user, geminiRedaction+".enabled")) == jsonTrue
 	if redacts && listed(user, geminiBlocked, "BASH_ENV") != nil && listed(user, geminiAllowed, "BASH_ENV") == nil {
 		return []Problem{broken(file+": BASH_ENV is blocked", "take it out of "+geminiBlocked+", then "+t.reinstall())}
 	}

@@ -15,9 +15,11 @@ package hooks
 import (
 	"cmp"
 	"runtime"
+	"slices"
 
 	"github.com/agentid/agentid/internal/adapters"
 	"github.com/agentid/agentid/internal/envvar"
+	"github.com/agentid/agentid/internal/layer"
 	"github.com/agentid/agentid/internal/program"
 	"github.com/agentid/agentid/internal/project"
 	"github.com/agentid/agentid/registry"
@@ -48,8 +50,8 @@ type Machine struct {
 	// os.Environ returns it. Without one it goes by the files alone.
 	Environ []string
 
-	trial  func() []Problem // tries the shells once, for all routes
-	system string           // in tests, another than runtime.GOOS
+	shellTrial, layerTrial func() []Problem // each is run once, for all routes
+	system                 string           // in tests, another than runtime.GOOS
 }
 
 // withDefaults returns a copy with every field usable.
@@ -78,4 +80,9 @@ func (m *Machine) names() (names []string) {
 		names = append(names, a.ID)
 	}
 	return append(names, Shell)
+}
+
+// hasLayer reports whether a layer of the user's own, or an approved one, is here.
+func (m *Machine) hasLayer() bool {
+	return slices.ContainsFunc(layer.Load(m.place(), m.Registry), func(l layer.Found) bool { return !l.NeverApproved })
 }

@@ -34,8 +34,8 @@ type Report struct {
 }
 
 // Install installs the routes of the named harnesses, [Shell] or [Git]. With no
-// name it does every harness that is found, and renews any route that is installed. A
-// route is installed whole or not at all, and one that fails does not stop the
+// name it does every harness that is found, and renews any route that is installed;
+// for a user with a layer, it adds the shell route. A route is installed whole or not at all, and one that fails does not stop the
 // others. Installing twice writes nothing.
 func (m *Machine) Install(o Options, names ...string) (Report, error) {
 	m = m.withDefaults()
@@ -48,6 +48,10 @@ func (m *Machine) Install(o Options, names ...string) (Report, error) {
 			if t.found() || t.installed() {
 				names = append(names, t.name)
 			}
+		}
+		// A script that an agent runs reads start-up files, which may export what a layer hides.
+		if len(names) > 0 && o.Scope != registry.ScopeProject && !slices.Contains(names, Shell) && m.hasLayer() {
+			names = append(names, Shell)
 		}
 	}
 	if len(names) == 0 {

@@ -17,7 +17,7 @@ var qwen = route{
 		return []fileEdit{t.grouped(t.path("{config}/settings.json"), "SessionStart", "", h)}
 	},
 	check: func(t *target) []Problem {
-		return append(disabledBy(t.path("{config}/settings.json"), 't', "disableAllHooks"), needsAShell(t)...)
+		return append(disabledBy(t.path("{config}/settings.json"), jsonTrue, "disableAllHooks"), needsAShell(t)...)
 	},
 	run: func(c *call) (string, error) {
 		if c.text("hook_event_name") != "SessionStart" {

@@ -90,12 +90,8 @@ func (c *call) has(path string) bool { return gjson.GetBytes(c.payload, path).Ex
 // processKey identifies a session by the harness's own process, for a harness
 // that gives no session id to what needs one.
 func (c *call) processKey() string {
-	for _, p := range c.Process.Ancestry.Processes {
-		if p.Is(c.adapter.Processes...) {
-			return state.ProcessKey(&p)
-		}
-	}
-	return ""
+	d, _ := cmp.Or(c.Process.Registry, registry.Builtin()).Assume(c.adapter.ID, c.Process.Host()) // only known harnesses have routes
+	return state.ProcessKey(d.Process)
 }
 
 // place returns the folder that a payload names, or else the hook's own.

@@ -8,8 +8,13 @@ import (
 	"github.com/agentid/agentid/internal/jsonc"
 )
 
-// settingIn returns the kind of a JSON file's value, such as 't' for true and 'f'
-// for false, or 0 if there is none.
+// Two of the kinds that jsonc.Kind returns.
+const (
+	jsonTrue  = 't'
+	jsonFalse = 'f'
+)
+
+// settingIn returns the kind of a JSON file's value, or 0 if there is none.
 func settingIn(file string, keys ...string) byte {
 	d, err := edit.Read(file)
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 // start-up files.
 func (m *Machine) Status() (all []Health, err error) {
 	m = m.withDefaults()
-	m.trial = sync.OnceValue(m.tryShells)
+	m.shellTrial, m.layerTrial = sync.OnceValue(m.tryShells), sync.OnceValue(m.tryLayers)
 	labels, err := edit.ReadLabels(m.Lookup)
 	if err != nil {
 		return nil, err
@@ -54,6 +54,9 @@ func (m *Machine) Delivers(harness string, args []string) bool {
 func (t *target) health(labels map[string]string) Health {
 	h := Health{Name: t.name, Scope: t.scope, Route: t.how, Installed: t.installed(), Tested: t.adapter.ID == "" || t.adapter.Verified == registry.Ran}
 	h.Problems = append(append([]Problem{}, t.problems(labels)...), dotagentsHooks(t)...)
+	if h.Installed && t.name != Git && gravest(h.Problems) == OK {
+		h.Problems = append(h.Problems, t.layerTrial()...)
+	}
 	h.Verdict = gravest(h.Problems)
 	if h.Verdict == UseLaunch {
 		h.Route = byLaunch
@@ -104,7 +107,7 @@ func (t *target) inspect(edits []fileEdit, i int, labels map[string]string) []Pr
 	text, isGenerated := e.editor.(generated)
 	_, isBlock := e.editor.(block)
 	// With no shell route, the first edit is the one that stamps.
-	firstIsEnough := !slices.ContainsFunc(edits, func(e fileEdit) bool { return e.shared })
+	noShellRoute := !slices.ContainsFunc(edits, func(e fileEdit) bool { return e.shared })
 	switch {
 	case err != nil:
 		return []Problem{problemOf(err)}
@@ -114,9 +117,9 @@ func (t *target) inspect(edits []fileEdit, i int, labels map[string]string) []Pr
 		return t.moved(e, d)
 	case d.Signed():
 		return []Problem{toDo(e.file+" is signed, so agentid left it alone", `add the lines that "agentid hooks install shell" shows, and sign it again`)}
-	case firstIsEnough && i > 0 && t.name != Git:
+	case noShellRoute && i > 0 && t.name != Git:
 		return []Problem{note("commands are stamped, but some of the hooks that follow the model are not installed", t.reinstall())}
-	case firstIsEnough || isBlock && !e.shared:
+	case noShellRoute || isBlock && !e.shared:
 		return []Problem{broken(e.file+": agentid's part is missing", t.reinstall())}
 	}
 	return []Problem{t.outOfDate()}

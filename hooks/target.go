@@ -56,7 +56,7 @@ func (m *Machine) target(name string, scope registry.Scope, labels map[string]st
 	case t.scope != registry.ScopeProject:
 		err = t.scope.Validate()
 	case t.project:
-		t.root, err = m.place().Root()
+		t.root, err = m.place().SettingsRoot()
 	default:
 		err = fault.New("%w: %s has no personal project file", registry.ErrUnsupportedScope, t.name).Try("run: agentid hooks install %s", t.name)
 	}
@@ -123,7 +123,7 @@ func (t *target) plan() (edits []fileEdit, err error) {
 // has that name, its folder.
 func (t *target) found() bool {
 	if path, err := program.Find(t.adapter.Command, t.Lookup.Get(envvar.Path)); err == nil {
-		return t.Registry.OfProgram(&t.adapter, path) == t.name
+		return t.Registry.HarnessOfProgram(&t.adapter, path) == t.name
 	}
 	config, err := paths.Expand(t.Lookup, t.adapter.Config...)
 	return err == nil && textfile.Exists(config)

@@ -3,16 +3,17 @@ package hooks
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/agentid/agentid/internal/envvar"
-	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/internal/program"
+	"github.com/agentid/agentid/internal/record"
+	"github.com/agentid/agentid/internal/startup"
+	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/stamp"
 )
 
@@ -32,62 +33,91 @@ var notLoaded = toDo("the shell route is not loaded in this shell", "open a new 
 // harness that is started from here.
 func (t *target) shellProblems() []Problem {
 	switch {
-	case t.trial != nil && t.Environ != nil && !t.windows() && t.onPath("bash"):
-		return t.trial()
+	case t.shellTrial != nil && t.Environ != nil && !t.windows() && t.onPath("bash"):
+		return t.shellTrial()
 	case !shellLoaded(t):
 		return []Problem{notLoaded}
 	}
 	return nil
 }
 
+// printEnv is code that every shell reads alike. The NULs end whatever its start-up
+// files printed.
+const printEnv = `printf "\000\000"; env -0`
+
+// tryShells tries the shell route from a person's environment.
 func (m *Machine) tryShells() []Problem {
-	const command = `AI_AGENT=` + trialAgent + ` %s -c 'printf "\0\0"; env -0'`
+	person := m.scrubbed()
 	own := cmp.Or(m.Lookup.Get("SHELL"), "bash")
-	inBash := fmt.Sprintf(command, "bash")
-	if err := m.try("sh", "-c", inBash); err != nil {
-		if !errors.Is(err, errNotStamped) {
-			return []Problem{problemOf(err)}
-		}
+	asAgent := "env AI_AGENT=" + trialAgent + " "
+	inBash := asAgent + "bash -c '" + printEnv + "'"
+	stamps := func(shell string, args ...string) bool {
+		return record.Parse(m.try(person, shell, args...)[envvar.Stamp]).Harness == trialAgent
+	}
+	switch {
+	case !stamps("sh", "-c", inBash):
 		// A terminal's shell is a login shell on macOS, and not on most Linux desktops.
-		if m.try(own, "-i", "-c", "env "+inBash) == nil || m.try(own, "-l", "-i", "-c", "env "+inBash) == nil {
+		if stamps(own, "-i", "-c", inBash) || stamps(own, "-l", "-i", "-c", inBash) {
 			return []Problem{notLoaded}
 		}
 		return []Problem{broken("bash does not stamp an agent's command, even in a new "+filepath.Base(own),
-			"run: agentid hooks install; then see whether a start-up file sets BASH_ENV after agentid's block, or returns before it")}
-	}
-	if filepath.Base(own) == "zsh" {
-		if err := m.try("sh", "-c", fmt.Sprintf(command, `"$SHELL" -l`)); err != nil {
-			return []Problem{problemOf(fault.In("zsh", err))}
-		}
+			"run: agentid hooks install; then see whether a start-up file sets BASH_ENV after agentid's block, returns before it, or takes over 10 seconds")}
+	case filepath.Base(own) == "zsh" && !stamps("sh", "-c", asAgent+`"$SHELL" -l -c '`+printEnv+"'"):
+		return []Problem{broken("zsh does not stamp an agent's command", "run: agentid hooks install shell")}
 	}
 	return nil
 }
 
-var errNotStamped = errors.New("an agent's command is not stamped")
+// tryLayers starts each shell as an agent's stamped command might, and looks for a
+// start-up file that brings back what a layer hid.
+func (m *Machine) tryLayers() (problems []Problem) {
+	if m.Environ == nil || m.windows() {
+		return nil
+	}
+	command := append([]string{envvar.AIAgent + "=" + trialAgent}, m.scrubbed()...)
+	stamped, _ := stamp.Resolve(m.request(stamp.NewEnv(command))) // it names no harness, so it cannot fail
+	if !slices.ContainsFunc(stamped.Layers, func(l stamp.LayerState) bool { return len(l.Hides)+len(l.Patterns)+len(l.Sets) > 0 }) {
+		return nil
+	}
+	fix := "run: agentid hooks install shell"
+	if shell := (&target{Machine: *m}); textfile.Exists(script(shell, startup.EnvSh)) {
+		fix = "move that line above agentid's block in the start-up file"
+	}
+	for _, shell := range []string{"bash", "zsh", "fish"} {
+		env := m.try(stamped.Apply(command), shell, "-l", "-c", printEnv)
+		after, _ := stamp.Resolve(m.request(env))
+		if names := after.Pending(); len(env) > 0 && len(names) > 0 {
+			problems = append(problems, toDo("a "+shell+" that an agent starts undoes a layer, for "+strings.Join(names, ", "), fix))
+		}
+	}
+	return problems
+}
 
-// try runs a shell for a person, and checks the environment that it prints.
-func (m *Machine) try(shell string, args ...string) error {
+func (m *Machine) request(env stamp.Env) stamp.Request {
+	return stamp.Request{Env: env, Registry: m.Registry, Dir: m.Dir, NoTerminal: true}
+}
+
+// scrubbed returns the environment as a person would have it.
+func (m *Machine) scrubbed() []string {
+	req := m.request(stamp.NewEnv(m.Environ))
+	req.Scrub, req.Force = true, true
+	result, _ := stamp.Resolve(req) // it names no harness, so it cannot fail
+	return result.Apply(m.Environ)
+}
+
+// try runs a shell, and returns the environment that printEnv printed in it. That
+// is empty if the shell is missing, fails or hangs.
+func (m *Machine) try(environ []string, shell string, args ...string) stamp.Env {
 	path, err := program.Find(shell, m.Lookup.Get(envvar.Path))
 	if err != nil {
-		return err
+		return nil
 	}
-	req := stamp.Request{Env: stamp.NewEnv(m.Environ), Registry: m.Registry, Dir: m.Dir, NoTerminal: true, Scrub: true, Force: true}
-	scrubbed, _ := stamp.Resolve(req) // it names no harness, so it cannot fail
 	ctx, cancel := context.WithTimeout(context.Background(), trialPatience)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.Env, cmd.Dir, cmd.WaitDelay = scrubbed.Apply(m.Environ), m.Dir, time.Second
+	cmd.Env, cmd.Dir, cmd.WaitDelay = environ, m.Dir, time.Second
 	program.Detach(cmd)
 	output, _ := cmd.Output() // what it printed is the answer
 	_, printed, _ := strings.Cut(string(output), "\x00\x00")
-
-	req.Env, req.Scrub, req.Force = stamp.NewEnv(strings.Split(printed, "\x00")), false, false
-	if req.Env[envvar.Harness] != trialAgent {
-		return errNotStamped
-	}
-	result, _ := stamp.Resolve(req)
-	if names := result.Pending(); len(names) > 0 {
-		return fault.New("a start-up file undoes a layer for %s", strings.Join(names, ", ")).Try("move agentid's block to the end of that file")
-	}
-	return nil
+	return stamp.NewEnv(strings.Split(printed, "\x00"))
 }

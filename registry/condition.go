@@ -160,7 +160,8 @@ func (c *Condition) join(word string) string {
 	parts := make([]string, len(c.Conditions))
 	for i := range parts {
 		child := &c.Conditions[i]
-		if parts[i] = child.String(); len(parts) > 1 && len(child.Conditions) > 1 && child.Type != Not {
+		parts[i] = child.String()
+		if len(parts) > 1 && len(child.Conditions) > 1 && child.Type != Not {
 			parts[i] = "(" + parts[i] + ")"
 		}
 	}

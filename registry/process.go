@@ -51,10 +51,10 @@ func inPackage(path string, names []string) bool {
 	})
 }
 
-// OfProgram returns the ID of the harness that a file is, which was found on PATH
+// HarnessOfProgram returns the ID of the harness that a file is, which was found on PATH
 // under the name of a's command. Programs share names, so it may be another
 // harness. It returns "" if a is known only by a package that the file is not in.
-func (r *Registry) OfProgram(a *Adapter, path string) string {
+func (r *Registry) HarnessOfProgram(a *Adapter, path string) string {
 	target, _ := filepath.EvalSymlinks(path)
 	for i := range r.adapters {
 		if inPackage(target, r.adapters[i].Processes) {

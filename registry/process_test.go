@@ -45,7 +45,7 @@ func TestKnownByProcess(t *testing.T) {
 	}
 }
 
-func TestOfProgram(t *testing.T) {
+func TestHarnessOfProgram(t *testing.T) {
 	dir := testkit.Dir(t)
 	script, link, native := filepath.Join(dir, "node_modules/@vibe-kit/grok-cli/index.js"), filepath.Join(dir, "link"), filepath.Join(dir, "grok")
 	testkit.Write(t, script, "")
@@ -58,7 +58,7 @@ func TestOfProgram(t *testing.T) {
 	} {
 		a, err := registry.Builtin().Find(c.adapter)
 		testkit.Check(t, err)
-		if got := registry.Builtin().OfProgram(&a, c.path); got != c.want {
+		if got := registry.Builtin().HarnessOfProgram(&a, c.path); got != c.want {
 			t.Errorf("%s at %s: got %q, want %q", c.adapter, c.path, got, c.want)
 		}
 	}

@@ -74,7 +74,8 @@ func (c *Condition) prepare(depth int) *FieldError {
 	}
 	if c.Type == EnvMatches {
 		var err error
-		if c.compiled, err = regexp.Compile(c.Pattern); err != nil {
+		c.compiled, err = regexp.Compile(c.Pattern)
+		if err != nil {
 			return badField(c.Pattern, "bad pattern for %s: %v", c.Name, err)
 		}
 	}

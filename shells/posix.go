@@ -48,7 +48,8 @@ func forUnixShell(name, value string) string {
 func msysPathList(list string) string {
 	var dirs []string
 	for dir := range strings.SplitSeq(strings.ReplaceAll(list, `\`, "/"), ";") {
-		if dir = strings.Trim(dir, `"`); len(dir) >= 2 && dir[1] == ':' {
+		dir = strings.Trim(dir, `"`)
+		if len(dir) >= 2 && dir[1] == ':' {
 			dir = "/" + strings.ToLower(dir[:1]) + dir[2:]
 		}
 		if dir != "" {

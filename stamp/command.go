@@ -1,7 +1,6 @@
 package stamp
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -18,7 +17,7 @@ type command struct {
 	list  state.Commands
 	key   string            // empty if it was not announced
 	shell *registry.Process // that runs it, unless it has been claimed already
-	fixed []record.Mark     // by which its children keep its model
+	marks []record.Mark     // by which its children keep its model
 }
 
 // shells returns the ancestors below the harness, nearest first.
@@ -33,27 +32,22 @@ func (s *modelSearch) shells() []registry.Process {
 	return all
 }
 
-// findCommand settles the model by the text of the command that the harness ran,
-// and reports whether it could. A command keeps the model that it started with,
-// even after its shell has gone.
-func (s *modelSearch) findCommand(recent state.Recent) bool {
-	c, fixed := &s.id.command, record.Fixed(s.id.Harness, s.sessionVar())
-	var seen state.Seen
+// findCommand returns what a hook announced for the command that the harness ran,
+// and whether that settles the model. A command keeps the model that it started
+// with, even after its shell has gone.
+func (s *modelSearch) findCommand(recent state.Recent) (seen state.Seen, settled bool) {
+	c, mark := &s.id.command, record.ModelSettled(s.id.Harness, s.sessionVar())
 	if recent != "" {
 		seen = s.findAnnounced(recent)
 	}
 	switch {
-	case s.old.Has(fixed) && (c.key == "" || s.old.Has(record.Ran(c.key))):
-		c.shell = nil
-		s.accept(s.stamped(envvar.Model), FromHook)
-	case c.key != "":
-		s.id.Session = cmp.Or(seen.Session, s.id.Session)
-		s.accept(seen.Model, FromHook)
-	default:
-		return false
+	case s.old.Has(mark) && (c.key == "" || s.old.Has(record.ForCommand(c.key))):
+		seen, c.shell = state.Seen{Model: s.stamped(envvar.Model)}, nil
+	case c.key == "":
+		return seen, false
 	}
-	c.fixed = []record.Mark{fixed, record.Ran(c.key)}
-	return true
+	c.marks = []record.Mark{mark, record.ForCommand(c.key)}
+	return seen, true
 }
 
 // findAnnounced starts at the outermost shell, which is the one that the harness
@@ -65,7 +59,7 @@ func (s *modelSearch) findAnnounced(recent state.Recent) state.Seen {
 		}
 		for text := range commandTexts(shellCode(shell.Args), &s.adapter.Model) {
 			key := state.CommandKey(text)
-			if seen, found := recent.Find(key); found {
+			if seen, found := recent.Find(key, &shell); found {
 				s.id.command.key, s.id.command.shell = key, &shell
 				return seen
 			}

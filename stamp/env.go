@@ -53,7 +53,7 @@ func (e Env) clone() Env {
 }
 
 // diff returns the changes from one environment to another, and sets the
-// variables of always even if they have not changed. The order is fixed: what
+// variables of always even if they have not changed. The order is settled: what
 // is unset, the identity, the rest by name, and the record.
 func diff(from, to Env, always map[string]bool) []shells.Change {
 	var changes []shells.Change

@@ -2,6 +2,7 @@ package stamp
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 
@@ -34,7 +35,9 @@ func identify(req *Request, inherited registry.Lookup, old *record.Record) (id I
 	if id.Harness != "" {
 		adapter, _ := req.Registry.Find(id.Harness)
 		search := modelSearch{req, &id, adapter, inherited, old}
-		search.run()
+		found, session := search.find()
+		id.Model, id.ModelSource = found.model, found.source
+		id.Session = cmp.Or(session, search.stampedSession(), id.Session)
 	}
 	return id, err
 }

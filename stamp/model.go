@@ -39,74 +39,81 @@ type modelSearch struct {
 	old     *record.Record
 }
 
-// run fills in the identity's model, and its session where the variables lack it.
-func (s *modelSearch) run() {
-	s.id.Session = cmp.Or(s.stampedSession(), s.id.Session)
-	live := strings.TrimPrefix(s.vars.Get(s.adapter.Model.Live...), s.adapter.Model.LivePrefix)
-	if s.Plugin.Harness == s.id.Harness && s.Plugin.Model+s.Plugin.Session != "" {
-		s.id.Session = cmp.Or(s.Plugin.Session, s.id.Session)
-		if !s.accept(live, FromLive) {
-			s.accept(s.Plugin.Model, FromHook)
+// A candidate is what one source says. Its model may be empty.
+type candidate struct {
+	model  string
+	source ModelSource
+}
+
+// firstKnown returns the first candidate with a model that a variable can hold.
+func firstKnown(candidates ...candidate) candidate {
+	for _, c := range candidates {
+		if strings.TrimSpace(c.model) != "" && shells.CheckValue(c.model) == nil {
+			return c
 		}
-		return
+	}
+	return candidate{}
+}
+
+// find returns the model, and the session if a source knows it better than the
+// harness's variables do.
+func (s *modelSearch) find() (_ candidate, session string) {
+	live := candidate{strings.TrimPrefix(s.vars.Get(s.adapter.Model.Live...), s.adapter.Model.LivePrefix), FromLive}
+	if s.Plugin.Harness == s.id.Harness && s.Plugin.Model+s.Plugin.Session != "" {
+		return firstKnown(live, candidate{s.Plugin.Model, FromHook}), s.Plugin.Session
 	}
 	records, recent := s.records()
-	if s.findCommand(recent) {
-		return
+	seen, settled := s.findCommand(recent)
+	if settled {
+		return firstKnown(candidate{seen.Model, FromHook}), seen.Session
 	}
-	seen := records.Seen(s.sessionVar(), state.ProcessKey(s.process()))
+
+	seen = records.Seen(s.sessionVar(), state.ProcessKey(s.process()))
 	logged := s.readLog(seen)
-	s.id.Session = cmp.Or(logged.Session, seen.Session, s.id.Session)
+	session = cmp.Or(logged.Session, seen.Session)
 	if logged.Exact {
-		s.accept(logged.Model, FromLog)
-		return
+		return firstKnown(candidate{logged.Model, FromLog}), session
 	}
 	if logged.Model != "" && logged.Model != seen.Model && logged.Time.After(seen.Time) {
 		seen.Model = ""
 	}
-	s.acceptFirst(live, seen.Model, logged)
-	if recent.SubagentWaits(s.id.Model) { // this may be its command
-		s.id.Model, s.id.ModelSource = "", ""
+	if logged.Model == "" && s.sameSession() { // a plugin of this same session may have stamped it
+		seen.Model = cmp.Or(seen.Model, s.stampedFrom(FromHook))
 	}
+	answer := firstKnown(s.orForwarded(live), s.orForwarded(candidate{seen.Model, FromHook}), s.orForwarded(candidate{logged.Model, FromLog}))
+	if answer.model == "" && !logged.Doubt {
+		answer = s.atStart()
+	}
+	if recent.SubagentWaits(answer.model) { // this may be its command
+		return candidate{}, session
+	}
+	return answer, session
 }
 
-func (s *modelSearch) acceptFirst(live, recorded string, logged sessionlog.Answer) {
-	for _, source := range []ModelSource{FromLive, FromHook, FromLog, FromFlag, FromSetting} {
-		var model string
-		switch source {
-		case FromLive:
-			model = live
-		case FromHook:
-			model = recorded
-		case FromLog:
-			model = logged.Model
-		case FromFlag:
-			var given bool
-			model, given = s.flag()
-			if logged.Doubt || given && model == "" {
-				return
-			}
-		case FromSetting:
-			model = s.vars.Get(s.adapter.Model.Settings...)
-		}
-		// The stamped model holds if its source is out of reach: the stamp was
-		// forwarded into a container, or a plugin of this same session wrote it.
-		outOfReach := s.id.By == registry.ByStamp || source == FromHook && logged.Model == "" && s.sameSession()
-		if model == "" && s.old.ModelSource == string(source) && outOfReach {
-			model = s.stamped(envvar.Model)
-		}
-		if s.accept(model, source) {
-			return
-		}
+// atStart returns the model that the harness was started with.
+func (s *modelSearch) atStart() candidate {
+	model, given := s.flag()
+	if given {
+		return firstKnown(candidate{model, FromFlag})
 	}
+	return firstKnown(s.orForwarded(candidate{"", FromFlag}), s.orForwarded(candidate{s.vars.Get(s.adapter.Model.Settings...), FromSetting}))
 }
 
-func (s *modelSearch) accept(model string, source ModelSource) bool {
-	if strings.TrimSpace(model) == "" || shells.CheckValue(model) != nil {
-		return false
+// orForwarded keeps the stamped model where its source is out of reach, as in a
+// container that was given the stamp.
+func (s *modelSearch) orForwarded(c candidate) candidate {
+	if c.model == "" && s.id.By == registry.ByStamp {
+		c.model = s.stampedFrom(c.source)
 	}
-	s.id.Model, s.id.ModelSource = model, source
-	return true
+	return c
+}
+
+// stampedFrom returns the stamped model, if it came from this source.
+func (s *modelSearch) stampedFrom(source ModelSource) string {
+	if s.old.ModelSource != string(source) {
+		return ""
+	}
+	return s.stamped(envvar.Model)
 }
 
 // stamped returns the value that agentid gave a variable, or "".

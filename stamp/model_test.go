@@ -84,6 +84,8 @@ func TestEachCommandHasItsOwnModel(t *testing.T) {
 	s.expect(s.start("ls"), "main")
 	s.expect(s.start("never announced"), "main")
 
+	s.expect(s.start(awkward), "main") // its announcement is used up
+
 	// The same text, one after the other.
 	s.announce(awkward, "main")
 	s.expect(s.start(awkward), "main")

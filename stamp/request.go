@@ -55,7 +55,13 @@ func (req Request) withDefaults() (_ Request, broken []error) {
 		req.Registry, broken = adapters.Load(req.Env.Lookup)
 	}
 	if pwd := req.Env["PWD"]; req.Dir == "" && filepath.IsAbs(pwd) {
-		req.Dir, _ = paths.Real(pwd)
+		// A command in a folder that was just deleted is still in its project.
+		for dir := range paths.Upward(pwd) {
+			if resolved, err := paths.Real(dir); err == nil {
+				req.Dir = resolved
+				break
+			}
+		}
 	}
 	return req, broken
 }

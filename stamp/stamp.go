@@ -16,6 +16,9 @@ var identityVars = [...]string{envvar.Harness, envvar.Vendor, envvar.Agent, envv
 // Resolve works out the changes that stamp the process of a request. Its only
 // error is for an unknown Harness, and wraps [registry.ErrUnknown]; the result
 // has those of the user's files.
+//
+// It may write to agentid's state folder: the names that each layer hides, and
+// that an agent's command has started.
 func Resolve(req Request) (Result, error) {
 	req, broken := req.withDefaults()
 	result, err := resolve(req, func() []layer.Found {

@@ -2,14 +2,12 @@ package cli
 
 import (
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/agentid/agentid/hooks"
 	"github.com/agentid/agentid/internal/doctor"
-	"github.com/agentid/agentid/internal/fault"
 	"github.com/agentid/agentid/registry"
 )
 
@@ -24,13 +22,6 @@ func (a *app) doctorCommand() *cli.Command {
 	}
 }
 
-type doctorJSON struct {
-	OK        bool           `json:"ok"`
-	Harnesses []hooks.Health `json:"harnesses"`
-	layerReport
-	Content []hooks.Problem `json:"content"`
-}
-
 func (a *app) doctor(c *cli.Context) error {
 	if _, err := a.arguments(c, 0, 0); err != nil {
 		return err
@@ -41,21 +32,15 @@ func (a *app) doctor(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	routes, content := report.Routes, []hooks.Problem{}
-	for _, err := range report.Content {
-		content = append(content, hooks.Problem{Verdict: hooks.ToDo, What: err.Error(), Fix: fault.Hint(err)})
-	}
-	layers := a.checkLayers()
-	if slices.ContainsFunc(routes, func(h hooks.Health) bool { return h.Verdict == hooks.Broken }) || !layers.ok() {
+	if !report.OK {
 		a.status = exitFailure
 	}
 	if c.Bool("json") {
-		return a.printJSON(doctorJSON{a.status == 0, append([]hooks.Health{}, routes...), layers, content})
+		return a.printJSON(report)
 	}
-
-	a.printRoutes(routes)
-	a.printLayerReport(&layers)
-	for _, p := range content {
+	a.printRoutes(report.Routes)
+	a.printLayerReport(&report.LayerReport)
+	for _, p := range report.Content {
 		a.printProblem("content", p)
 	}
 	return nil

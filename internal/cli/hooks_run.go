@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/mattn/go-isatty"
@@ -29,7 +30,11 @@ func (a *app) runHook(name string) {
 		a.notice(err)
 		return
 	}
-	reply, err := hooks.Run(adapter, hooks.Call{Input: os.Stdin, Process: a.request(), Program: program.Self()})
+	self := os.Args[0] // an installed hook names agentid by its full path
+	if !filepath.IsAbs(self) {
+		self = program.Self()
+	}
+	reply, err := hooks.Run(adapter, hooks.Call{Input: os.Stdin, Process: a.request(), Program: self})
 	a.notice(err)
 	if reply != "" {
 		signal.Ignore(syscall.SIGPIPE)

@@ -41,6 +41,12 @@ func (a *app) trust(c *cli.Context) error {
 	if nearest == "" {
 		return fault.At(place.Dir, 0, "no project with a .agents folder here or above").Try("your own ~/.agents needs no approval")
 	}
+	// An agent that reads the hint on a skipped layer would follow it, and revoking
+	// would show it what a layer hid.
+	if id := a.identity(); id.Agent {
+		return fault.New("only a person may approve or revoke files, and %s is driving", cmp.Or(id.Harness, "an agent")).
+			Try("ask the user to run it in a terminal of their own")
+	}
 	if c.Bool("revoke") {
 		paths, err := trust.Revoke(place)
 		for _, path := range paths {
@@ -50,12 +56,6 @@ func (a *app) trust(c *cli.Context) error {
 			a.printf("nothing was trusted in %s\n", printable(nearest))
 		}
 		return err
-	}
-
-	// An agent that reads the hint on a skipped layer would follow it.
-	if id := a.identity(); id.Agent {
-		return fault.New("only a person may approve files, and %s is driving", cmp.Or(id.Harness, "an agent")).
-			Try("ask the user to run it in a terminal of their own")
 	}
 	before := trust.Approved(place)
 	files, err := trust.Approve(place, a.registry())

@@ -130,7 +130,8 @@ func instructionFiles(place project.Place, a *registry.Adapter, scope registry.S
 	name, other, root := a.Context.User, registry.ScopeProject, ""
 	if scope == registry.ScopeProject {
 		name, other = a.Context.Project, registry.ScopeUser
-		if root, err = place.Root(); err != nil {
+		root, err = place.Root()
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -38,7 +38,7 @@ func Prepare(a *registry.Adapter, req stamp.Request, args []string, dryRun bool)
 		harnesses, _ = adapters.Load(req.Env.Lookup) // Resolve reports the broken ones
 	}
 	// Two harnesses are called grok.
-	if other, err := harnesses.Find(harnesses.OfProgram(a, p.Path)); err == nil && other.ID != a.ID {
+	if other, err := harnesses.Find(harnesses.HarnessOfProgram(a, p.Path)); err == nil && other.ID != a.ID {
 		p.Notes = append(p.Notes, fault.At(p.Path, 0, "this is %s, not %s, and is stamped as %s", other.Name, a.Name, other.ID))
 		a = &other
 	}

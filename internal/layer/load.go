@@ -2,6 +2,7 @@ package layer
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 
 	"github.com/agentid/agentid/internal/fault"
@@ -26,15 +27,17 @@ type Found struct {
 	approved []string // the paths whose approvals were tried for it
 }
 
-// Load returns the user's layer and the project's, in the order they apply.
+// Load returns the user's layers and the project's, in the order they apply.
 func Load(place project.Place, harnesses *registry.Registry) (all []Found) {
 	user, err := place.User()
-	switch path := filepath.Join(user, SharedName); {
-	case errors.Is(err, paths.ErrNoHome):
-	case err != nil:
+	if err != nil && !errors.Is(err, paths.ErrNoHome) {
 		all = append(all, Found{Err: err})
-	case !absent(path):
-		found := Found{Layer: Layer{File: path}}
+	}
+	for _, name := range []string{SharedName, LocalName} {
+		found := Found{Layer: Layer{File: filepath.Join(user, name)}}
+		if err != nil || absent(found.File) || name == LocalName && !found.everExisted(place.Lookup) {
+			continue
+		}
 		found.Err = found.loadUsers(place.Lookup, harnesses)
 		all = append(all, found)
 	}
@@ -44,6 +47,14 @@ func Load(place project.Place, harnesses *registry.Registry) (all []Found) {
 		all = append(all, found)
 	}
 	return all
+}
+
+// everExisted keeps a folder that cannot be read from being reported a second time,
+// for a file that it never held.
+func (f *Found) everExisted(lookup registry.Lookup) bool {
+	_, err := os.Lstat(f.File)
+	_, remembered := f.recall(lookup)
+	return err == nil || remembered
 }
 
 func (f *Found) loadUsers(lookup registry.Lookup, harnesses *registry.Registry) (err error) {

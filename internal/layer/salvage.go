@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/agentid/agentid/internal/suggest"
 )
 
 // salvage returns what a file that is no valid layer was meant to hide. A TOML
@@ -87,23 +89,30 @@ func (s *salvager) readPairs(line []string) {
 	}
 }
 
-// assign notes a key whose value comes next. A list counts in any table, since
-// writing it below [env] is the commonest mistake.
+// assign notes a key whose value comes next. A list counts in [env] too, since
+// writing it there is the commonest mistake. A table with a misspelt name counts for
+// every harness, and its keep makes no exception to another table.
 func (s *salvager) assign(key []string) {
-	harness := ""
-	if len(key) > 2 && key[0] == "harness" {
-		harness = key[1]
+	if len(key) == 0 {
+		return
 	}
-	if s.tables[harness] == nil {
-		s.tables[harness] = &hiding{harness: harness}
+	table, name, section := key[:len(key)-1], key[len(key)-1], ""
+	if last := len(table) - 1; last >= 0 && (table[last] == "env" || table[last] == "override") {
+		table, section = table[:last], table[last]
 	}
-	switch h, last := s.tables[harness], len(key)-1; {
-	case last < 0:
-	case key[last] == "unset":
+	id := strings.Join(table, ".")
+	if s.tables[id] == nil {
+		s.tables[id] = &hiding{}
+		if len(table) > 1 && table[0] == "harness" {
+			s.tables[id].harness = table[1]
+		}
+	}
+	switch h := s.tables[id]; {
+	case name == "unset", section == "" && suggest.Nearest(name, []string{"unset", "keep", "dotenv", "path", "env"}) == "unset":
 		s.list = &h.unset
-	case key[last] == "keep":
+	case name == "keep":
 		s.list = &h.keep
-	case last > 0 && key[last-1] == "override":
-		h.overridden = append(h.overridden, key[last])
+	case section == "override":
+		h.overridden = append(h.overridden, name)
 	}
 }

@@ -32,7 +32,8 @@ func resolve(path string, links *int) (string, error) {
 	if target == "" {
 		return resolved, nil // not a link, only missing
 	}
-	if *links++; *links > 40 {
+	*links++
+	if *links > 40 {
 		return "", fault.New("too many links")
 	}
 	if !filepath.IsAbs(target) {

@@ -113,18 +113,23 @@ func Untrusted(path, format string) error {
 		Try(`the user can review and approve it with "agentid trust" in their own terminal, in %s`, projectOf(path))
 }
 
-// Approve trusts a file with exactly this content and these attachments.
+// Approve trusts a file with exactly this content and these attachments. An
+// approval made in a linked worktree must outlive it, so the main checkout gets it
+// too, unless that has one of its own.
 func (p Place) Approve(path string, data []byte, attachments ...Attachment) error {
 	dir, err := state.Find(p.Lookup)
 	if err != nil {
 		return err
 	}
-	var text strings.Builder
-	text.WriteString(firstLine(path, data))
+	var lines strings.Builder
 	for _, file := range attachments {
-		text.WriteString(file.line())
+		lines.WriteString(file.line())
 	}
-	return dir.Approvals().Put(Key(path), text.String())
+	approvals := dir.Approvals()
+	if main := p.CheckoutOf(projectOf(path)).InMain(path); main != "" && approvals.Get(Key(main)) == "" {
+		err = approvals.Put(Key(main), firstLine(main, data)+lines.String())
+	}
+	return errors.Join(err, approvals.Put(Key(path), firstLine(path, data)+lines.String()))
 }
 
 // Revoke forgets every approval that covers a file, and all that is remembered

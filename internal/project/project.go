@@ -96,6 +96,16 @@ func (p Place) Root() (string, error) {
 	return p.Dir, nil
 }
 
+// SettingsRoot is Root, but never above the repository, where no harness looks for
+// a project's settings.
+func (p Place) SettingsRoot() (string, error) {
+	root, err := p.Root()
+	if repository := p.Repository(); err == nil && repository != "" && !paths.Within(repository, root) {
+		return repository, nil
+	}
+	return root, err
+}
+
 // SetUpFor returns the harnesses whose files the project has.
 func (p Place) SetUpFor(harnesses *registry.Registry) (ids []string) {
 	root, err := p.Root()

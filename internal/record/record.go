@@ -42,12 +42,12 @@ func Followed(dir, other string) Mark { return digest('f', dir, other) }
 // Saw is the fact that a session of a harness showed itself.
 func Saw(harness, session string) Mark { return digest('s', harness, session) }
 
-// Ran is the fact that the model is that of the command with this text.
-func Ran(command string) Mark { return digest('r', command, "") }
+// ForCommand is the fact that the model is that of the command with this text.
+func ForCommand(command string) Mark { return digest('r', command, "") }
 
-// Fixed is the fact that the model, or the lack of one, was settled for one
+// ModelSettled is the fact that the model, or the lack of one, was settled for one
 // command of a session, and holds for whatever that command starts.
-func Fixed(harness, session string) Mark { return digest('x', harness, session) }
+func ModelSettled(harness, session string) Mark { return digest('x', harness, session) }
 
 // Hid is the fact that a harness was scrubbed although it still shows, by a
 // process or a file that cannot be removed.

@@ -58,7 +58,8 @@ func readCopilotSubagent(sessions string, s Session) Answer {
 			models = append(models, copilotSubagentModels(filepath.Join(dir, "events.jsonl"))...)
 		}
 	}
-	if models = slices.Compact(models); len(models) == 1 {
+	models = slices.Compact(models)
+	if len(models) == 1 {
 		answer.Model = models[0]
 	}
 	return answer

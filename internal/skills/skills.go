@@ -105,7 +105,8 @@ type folders struct {
 }
 
 func foldersFor(place project.Place, a *registry.Adapter, scope registry.Scope) (f folders, err error) {
-	if f.harness, err = Path(place, a, scope); err != nil {
+	f.harness, err = Path(place, a, scope)
+	if err != nil {
 		return f, err
 	}
 	if scope == registry.ScopeUser {

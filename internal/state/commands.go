@@ -34,7 +34,7 @@ func (t Table) Commands(session string) Commands { return Commands{t, session + 
 // CommandKey identifies a command's text however a harness has quoted it, or
 // taken its input away.
 func CommandKey(text string) string {
-	mark := record.Ran(Unquoted(text))
+	mark := record.ForCommand(Unquoted(text))
 	return string(mark[:])
 }
 
@@ -100,14 +100,18 @@ func (c Commands) Recent() Recent {
 	return Recent(tail[:n])
 }
 
-// Find returns what was announced for a command. If agents with different models
-// are waiting to run the same text, the model is unknown.
-func (r Recent) Find(key string) (seen Seen, found bool) {
-	seen, _, found = r.find(key)
-	return seen, found
+// Find returns what was announced for the command of a shell. An announcement that
+// another shell has claimed is used up. If agents with different models are
+// waiting to run the same text, the model is unknown.
+func (r Recent) Find(key string, shell *registry.Process) (seen Seen, found bool) {
+	seen, waiting := r.find(key)
+	if waiting == 0 && !strings.Contains(string(r), key+"\tclaimed\t"+ProcessKey(shell)+"\t") {
+		return Seen{}, false
+	}
+	return seen, true
 }
 
-func (r Recent) find(key string) (seen Seen, waiting int, found bool) {
+func (r Recent) find(key string) (seen Seen, waiting int) {
 	claimedBy := map[string]bool{}
 	for line := range strings.Lines(string(r)) {
 		if !strings.HasPrefix(line, key) || !strings.HasSuffix(line, "\n") {
@@ -120,7 +124,7 @@ func (r Recent) find(key string) (seen Seen, waiting int, found bool) {
 				claimedBy[fields[2]], waiting = true, max(0, waiting-1)
 			}
 		case waiting == 0:
-			seen, waiting, found = Seen{Model: fields[2], Session: fields[3]}, 1, true
+			seen, waiting = Seen{Model: fields[2], Session: fields[3]}, 1
 		default:
 			waiting++
 			if seen.Model != fields[2] {
@@ -131,7 +135,7 @@ func (r Recent) find(key string) (seen Seen, waiting int, found bool) {
 			}
 		}
 	}
-	return seen, waiting, found
+	return seen, waiting
 }
 
 // SubagentWaits reports whether a subagent with another model than this one has
@@ -139,7 +143,7 @@ func (r Recent) find(key string) (seen Seen, waiting int, found bool) {
 func (r Recent) SubagentWaits(model string) bool {
 	for line := range strings.Lines(string(r)) {
 		if key, rest, ok := strings.Cut(line, "\tsubagent\t"); ok && !strings.HasPrefix(rest, model+"\t") {
-			if _, waiting, _ := r.find(key); waiting > 0 {
+			if _, waiting := r.find(key); waiting > 0 {
 				return true
 			}
 		}

@@ -140,6 +140,8 @@ func (f *File) syntaxError(err error) error {
 		cause, hint = "a control character", `remove it, or write it as an escape such as \u001b`
 	case strings.HasPrefix(name, "export "), assigns && !strings.HasSuffix(name, " ") && !quoted(value):
 		cause, hint = "this looks like a line of a .env file", `write NAME = "value", with quotes and no "export", under [env]`
+	case assigns && strings.HasPrefix(strings.TrimSpace(value), "["):
+		cause, hint = "a list is not well formed", `write ["A", "B"], with quotes and commas`
 	case assigns && !quoted(value):
 		cause, hint = "a value is missing or has no quotes", `write NAME = "value", with straight quotes`
 	}
