@@ -56,7 +56,9 @@ func (w *world) startUp() group {
 	hook := w.user("start-hook").hook("claude-code", "PreToolUse", "", preToolUse)
 	var baseline []benchCase
 	if w.baseline != "" {
-		baseline = append(baseline, agent.program("env, the baseline", "claude-code", w.baseline, "env", "--format", "export"))
+		for name, program := range map[string]string{"env, the baseline": w.baseline, "env, the baseline's plain go install": w.baseline + "-plain"} {
+			baseline = append(baseline, agent.program(name, "claude-code", program, "env", "--format", "export"))
+		}
 	}
 	return group{Title: "Start-up", Parents: under("claude"), Cases: slices.Concat(
 		baseline,

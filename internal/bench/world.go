@@ -38,6 +38,7 @@ func newWorld(root, baseline string) *world {
 		dir := filepath.Dir(w.write("baseline/source/go.mod", ""))
 		check(exec.Command("sh", "-c", `git archive "$1" | tar -x -C "$2"`, "sh", baseline, dir).Run())
 		release(dir, w.baseline)
+		build("", "-C", dir, "-o", w.baseline+"-plain", ".")
 	}
 	build("CGO_ENABLED=0", "-trimpath", "-ldflags=-s -w", "-o", root+"/empty", "./internal/bench/empty")
 	build("", "-o", w.plain, ".")

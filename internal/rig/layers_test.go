@@ -14,7 +14,7 @@ func (w *world) layers() {
 	w.write("~/.agents/env.toml", "unset = ['AWS_PROFILE']\n[env]\nWHO = '${AGENTS_HARNESS}'\nEDITOR = 'true'\n")
 	w.write(".agents/env.toml", "path = ['bin']\n[env]\nPROJECT = 'one'\nONLY_ONE = 1\n")
 	w.write("two/.agents/env.toml", "path = ['bin']\n[env]\nPROJECT = 'two'\n")
-	w.sh("agentid trust && agentid trust two")
+	w.sh("git init -q two && agentid trust && agentid trust two") // in one repository, the two would stack
 }
 
 // exportInProfile puts what the layers unset in the files that a harness may read again.

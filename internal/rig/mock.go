@@ -123,8 +123,8 @@ func (m *Mock) next(req Request) reply {
 	defer m.mu.Unlock()
 	m.calls++
 	r := reply{id: fmt.Sprintf("call_%d", m.calls), model: req.Model}
-	if len(req.Tools) == 1 && (req.Tools[0] == "session_title" || req.Tools[0] == "submit_judgment") {
-		return r // Grok Build and oh-my-pi ask their side questions through a tool
+	if len(req.Tools) == 1 && (req.Tools[0] == "session_title" || req.Tools[0] == "submit_judgment" || strings.Contains(req.Body, "memory-extractor")) {
+		return r // Grok Build, oh-my-pi and Qwen Code ask their side questions through a tool
 	}
 	if len(req.Tools) == 0 && !strings.Contains(req.Body, Toolless) {
 		return r // a title, or the like
