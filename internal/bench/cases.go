@@ -148,6 +148,10 @@ func (w *world) peers() group {
 	u := w.user("peers").layers(20)
 	g := group{Title: "Env loaders, with the same 20 variables", Parents: under("claude"), Slow: 4}
 	g.Cases = append(g.Cases, u.inClaude().agentid("agentid env", "PROJECT_9", "env --format export"))
+	if w.baseline != "" {
+		g.Cases = append(g.Cases, u.inClaude().program("agentid env, the baseline", "PROJECT_9", w.baseline, "env", "--format", "export"))
+	}
+	own := len(g.Cases)
 	const user, project = "USER_%[1]d=\"value number %[1]d\"\n", "PROJECT_%[1]d=\"value number %[1]d\"\n"
 	if mise, err := exec.LookPath("mise"); err == nil {
 		u.write("src/project/mise.toml", "[env]\n"+repeat(10, user)+repeat(10, project))
@@ -160,7 +164,7 @@ func (w *world) peers() group {
 		u.setUp(direnv, "allow")
 		g.Cases = append(g.Cases, u.program("direnv export", "PROJECT_9", direnv, "export", "bash"))
 	}
-	if len(g.Cases) < 3 {
+	if len(g.Cases) < own+2 {
 		g.Title += " (mise or direnv is not installed)"
 	}
 	return g
@@ -176,7 +180,7 @@ func (w *world) rest() group {
 	u.setUp(w.release, "hooks", "install", "opencode", "pi")
 	fresh, cases := w.user("fresh"), []benchCase{}
 	for _, c := range [][2]string{
-		{"--version", "agentid"}, {"--help", "Commands"}, {"list", "codex"}, {"list --json", "codex"}, {"list --toml", "codex"},
+		{"--version", "agentid"}, {"--help", "COMMANDS"}, {"list", "codex"}, {"list --json", "codex"}, {"list --toml", "codex"},
 		{"detect --rules agents.json", "x"}, {"exec --harness pi -- " + w.root + "/empty", ""}, {"launch claude", ""}, {"doctor", "ok"}, {"trust", "trusted"},
 		{"context --harness claude", "Rule"}, {"skills path --harness claude", "skills"}, {"subagents convert --to gemini a.md", "read_file"},
 		{"completion bash", "complete"}, {"__complete launch :c", "codex"},
