@@ -201,7 +201,7 @@ var subagent = "---\nname: reviewer\ndescription: Reviews code.\ntools: Read, Gr
 func (w *world) bulk() group {
 	u, settings := w.user("bulk"), w.user("settings")
 	for i := range 1000 {
-		u.write(fmt.Sprintf("src/project/agents/agent-%d.md", i), subagent)
+		u.write(fmt.Sprintf("src/project/agents/agent-%d.md", i), strings.Replace(subagent, "reviewer", fmt.Sprint("agent-", i), 1))
 		u.write(fmt.Sprintf(".agents/skills/skill-%d/SKILL.md", i), "")
 	}
 	settings.write(".claude/settings.json", "{\n  \"permissions\": {\"allow\": [\n"+repeat(110000, "    \"Bash(some command with the number %d)\",\n")+"    \"Read\"\n  ]}\n}\n")

@@ -15,7 +15,10 @@ import (
 	"github.com/agentid/agentid/internal/testkit"
 )
 
-var speedRounds = flag.Int("speed", 0, "measure the time between commands, with this many sessions of each kind")
+var (
+	speedRounds   = flag.Int("speed", 0, "measure the time between commands, with this many sessions of each kind")
+	speedBaseline = flag.String("baseline", "", "another build of agentid, to measure side by side")
+)
 
 // A loader gives a harness's commands the same 20 variables.
 type loader struct {
@@ -43,14 +46,25 @@ func twenty(format string) (text string) {
 	return text
 }
 
+func installWithLayer(s *session) {
+	s.write(".agents/env.toml", "[env]\n"+twenty("V%[1]d = 'value %[1]d'\n"))
+	s.sh("agentid trust")
+	s.install()
+	s.trustHooks()
+}
+
+// baselineLoader is another build of agentid, in the place of this one.
+func baselineLoader(program string) loader {
+	return loader{"the baseline", func(s *session) {
+		testkit.Check(s, os.Remove(s.bin("agentid")))
+		testkit.Check(s, os.Link(program, s.bin("agentid")))
+		installWithLayer(s)
+	}}
+}
+
 var loaders = []loader{
 	{"nothing", func(s *session) { s.env["V19"] = "value 19" }},
-	{"agentid", func(s *session) {
-		s.write(".agents/env.toml", "[env]\n"+twenty("V%[1]d = 'value %[1]d'\n"))
-		s.sh("agentid trust")
-		s.install()
-		s.trustHooks()
-	}},
+	{"agentid", installWithLayer},
 	{"mise", func(s *session) {
 		mise := os.Getenv("AGENTID_TEST_MISE")
 		s.env["MISE_OFFLINE"] = "1"
@@ -70,6 +84,10 @@ var loaders = []loader{
 func TestSpeed(t *testing.T) {
 	if *speedRounds == 0 {
 		t.Skip("go run ./internal/bench runs this")
+	}
+	loaders := loaders
+	if *speedBaseline != "" {
+		loaders = append(loaders, baselineLoader(*speedBaseline))
 	}
 	worlds := make([]*world, 2*len(loaders))
 	for i := range worlds {
