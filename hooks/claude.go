@@ -1,11 +1,10 @@
 package hooks
 
 import (
-	"encoding/json"
 	"errors"
-	"strings"
 
 	"github.com/agentid/agentid/internal/edit"
+	"github.com/agentid/agentid/internal/jsonc"
 	"github.com/agentid/agentid/internal/startup"
 	"github.com/agentid/agentid/internal/state"
 	"github.com/agentid/agentid/registry"
@@ -52,16 +51,12 @@ func claudeEdits(t *target) []fileEdit {
 func claudePlugin(h handler) generated {
 	type events struct{ PostModelSwitch, CwdChanged, FileChanged []group }
 	groups := []group{{Hooks: []handler{h}}}
-	var b strings.Builder
-	e := json.NewEncoder(&b)
-	e.SetEscapeHTML(false)
-	e.SetIndent("", "  ")
-	_ = e.Encode(struct { // into memory
+	text, _ := jsonc.Encode(struct { // plain structs always encode
 		Description string `json:"description"`
 		Name        string `json:"name"`
 		Hooks       events `json:"hooks"`
-	}{edit.Generated + ", to follow a session's model and folder.", "agentid", events{groups, groups, groups}})
-	return generated(b.String())
+	}{edit.Generated + ", to follow a session's model and folder.", "agentid", events{groups, groups, groups}}, "  ")
+	return generated(text + "\n")
 }
 
 func claudeSettings(t *target) string {

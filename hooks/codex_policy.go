@@ -133,6 +133,13 @@ type codexSetting struct{ key, name, value string }
 
 func (s codexSetting) isItem() bool { return s.value == "" }
 
+func (s codexSetting) with(text string) (string, error) {
+	if s.isItem() {
+		return tomledit.AddItem(text, []string{codexPolicyKey, s.key}, s.name)
+	}
+	return tomledit.AddKey(text, []string{codexPolicyKey, s.key, s.name}, s.value)
+}
+
 func (s codexSetting) without(text string) string {
 	if s.isItem() {
 		return tomledit.RemoveItem(text, []string{codexPolicyKey, s.key}, s.name)
@@ -152,10 +159,7 @@ func (s codexSetting) install(d *edit.Doc) error {
 	if s.present(d) {
 		return nil
 	}
-	text, err := tomledit.AddKey(d.Text, []string{codexPolicyKey, s.key, s.name}, s.value)
-	if s.isItem() {
-		text, err = tomledit.AddItem(d.Text, []string{codexPolicyKey, s.key}, s.name)
-	}
+	text, err := s.with(d.Text)
 	if err != nil {
 		return fault.At(d.Path, 0, "cannot add %s to %s.%s", s.name, codexPolicyKey, s.key).Try("add it yourself, then try again")
 	}

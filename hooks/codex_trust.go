@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/jsonc"
 	"github.com/agentid/agentid/internal/paths"
 	"github.com/agentid/agentid/internal/textfile"
 )
@@ -55,15 +55,12 @@ func (h *codexHooks) ours(t *target) (ours []codexHook) {
 // sorted keys.
 func codexHash(event, matcher string, h codexHandler) string {
 	h.Timeout = cmp.Or(h.Timeout, 600)
-	var text bytes.Buffer
-	e := json.NewEncoder(&text)
-	e.SetEscapeHTML(false)
-	_ = e.Encode(struct {
+	text, _ := jsonc.Encode(struct { // plain structs always encode
 		Event   string         `json:"event_name"`
 		Hooks   []codexHandler `json:"hooks"`
 		Matcher string         `json:"matcher,omitempty"`
-	}{event, []codexHandler{h}, matcher})
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(text.Bytes())))
+	}{event, []codexHandler{h}, matcher}, "")
+	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text)))
 }
 
 // codexOurs returns agentid's handlers in each of the two files.

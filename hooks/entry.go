@@ -154,10 +154,7 @@ func (e *entry) remove(d *edit.Doc) error {
 	return nil
 }
 
-func (e *entry) check(d *edit.Doc) error {
-	_, err := d.JSON()
-	return err
-}
+func (*entry) check(d *edit.Doc) error { return validJSON(d) }
 
 func (e *entry) present(d *edit.Doc) bool {
 	if !strings.Contains(d.Text, hooksRun) {

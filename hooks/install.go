@@ -35,8 +35,8 @@ type Report struct {
 
 // Install installs the routes of the named harnesses, [Shell] or [Git]. With no
 // name it does every harness that is found, and renews any route that is installed;
-// for a user with a layer, it adds the shell route. A route is installed whole or not at all, and one that fails does not stop the
-// others. Installing twice writes nothing.
+// for a user with a layer, it adds the shell route. A route is installed whole or
+// not at all, and one that fails does not stop the others. Installing twice writes nothing.
 func (m *Machine) Install(o Options, names ...string) (Report, error) {
 	m = m.withDefaults()
 	if err := checkProgram(m); err != nil {
@@ -151,18 +151,14 @@ func (s *step) leaveSigned(d *edit.Doc, b block) error {
 // removeRetired removes what an earlier release installed, and edits no longer has.
 func (s *step) removeRetired(edits []fileEdit) error {
 	labels := s.session.Labels()
-	retired := s.from(s.retired)
-	hasShared := slices.ContainsFunc(edits, func(e fileEdit) bool { return e.shared })
-	if hasShared {
-		retired = append(retired, s.retiredShared()...)
-	}
-	removed, err := s.remove(retired)
+	removed, err := s.remove(s.from(s.retired))
 	if err != nil {
 		return err
 	}
 	if removed && s.leaving != nil {
 		s.todo = append(s.todo, s.leaving(s.target)...)
 	}
+	hasShared := slices.ContainsFunc(edits, func(e fileEdit) bool { return e.shared })
 	hadShared := s.forgetSharing(labels)
 	switch {
 	case hasShared && s.scope == registry.ScopeUser:
@@ -188,9 +184,7 @@ func (m *Machine) leftToDo(names []string, scope registry.Scope) (steps []string
 			if p.Verdict != ToDo {
 				step = t.name + ": " + p.What + "; " + p.Fix
 			}
-			if !slices.Contains(steps, step) {
-				steps = append(steps, step)
-			}
+			steps = appendNew(steps, step)
 		}
 	}
 	if restart {

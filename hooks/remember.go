@@ -96,20 +96,11 @@ func (t *target) sharedEdits() []fileEdit {
 	return slices.DeleteFunc(edits, func(e fileEdit) bool { return !e.shared })
 }
 
-// retiredShared returns the retired edits of the shell route.
-func (t *target) retiredShared() []fileEdit {
-	edits := t.from(shellRoute.retired)
-	for i := range edits {
-		edits[i].shared = true
-	}
-	return edits
-}
-
-// wholeShell returns every edit of the shell route, retired ones included.
+// wholeShell returns every edit of the shell route.
 func (t *target) wholeShell() []fileEdit {
 	whole := *t
 	whole.route = &shellRoute
-	return slices.Concat(whole.sharedEdits(), whole.retiredShared(), t.sharedEdits())
+	return slices.Concat(whole.sharedEdits(), t.sharedEdits())
 }
 
 // everywhere adds to some edits their copies in other files. A known file gets the

@@ -25,7 +25,7 @@ func (s switchedOn) install(d *edit.Doc) error {
 }
 
 func (s switchedOn) remove(d *edit.Doc) error {
-	if jsonc.Kind(setting(d, string(s))) != 't' {
+	if jsonc.Kind(setting(d, string(s))) != jsonTrue {
 		return nil
 	}
 	return d.RemoveAdded(string(s))
@@ -74,34 +74,4 @@ func (l *listItems) remove(d *edit.Doc) error {
 		}
 	}
 	return nil
-}
-
-// listed returns a string in the list at a path of keys, or nil.
-func listed(d *edit.Doc, path, value string) *jsonc.Value {
-	for _, item := range jsonc.All(setting(d, path)) {
-		if jsonc.String(item.Value) == value {
-			return item.Value
-		}
-	}
-	return nil
-}
-
-// setting returns the value at a path of keys, or nil if there is none to read.
-func setting(d *edit.Doc, path string) *jsonc.Value {
-	root, _ := d.JSON()
-	return jsonc.Member(root, strings.Split(path, ".")...)
-}
-
-// readSettings returns a file as it is on disk, or an empty one if it cannot be read.
-func readSettings(file string) *edit.Doc {
-	d, err := edit.Read(file)
-	if err != nil {
-		return &edit.Doc{Path: file}
-	}
-	return d
-}
-
-func validJSON(d *edit.Doc) error {
-	_, err := d.JSON()
-	return err
 }

@@ -16,11 +16,7 @@ const (
 
 // settingIn returns the kind of a JSON file's value, or 0 if there is none.
 func settingIn(file string, keys ...string) byte {
-	d, err := edit.Read(file)
-	if err != nil {
-		return 0
-	}
-	root, _ := d.JSON()
+	root, _ := readSettings(file).JSON()
 	return jsonc.Kind(jsonc.Member(root, keys...))
 }
 
@@ -50,4 +46,34 @@ func dotagentsHooks(t *target) (problems []Problem) {
 		}
 	}
 	return problems
+}
+
+// readSettings returns a file as it is on disk, or an empty one if it cannot be read.
+func readSettings(file string) *edit.Doc {
+	d, err := edit.Read(file)
+	if err != nil {
+		return &edit.Doc{Path: file}
+	}
+	return d
+}
+
+// setting returns the value at a path of keys, or nil if there is none to read.
+func setting(d *edit.Doc, path string) *jsonc.Value {
+	root, _ := d.JSON()
+	return jsonc.Member(root, strings.Split(path, ".")...)
+}
+
+// listed returns a string in the list at a path of keys, or nil.
+func listed(d *edit.Doc, path, value string) *jsonc.Value {
+	for _, item := range jsonc.All(setting(d, path)) {
+		if jsonc.String(item.Value) == value {
+			return item.Value
+		}
+	}
+	return nil
+}
+
+func validJSON(d *edit.Doc) error {
+	_, err := d.JSON()
+	return err
 }

@@ -154,8 +154,8 @@ func (s *step) removeUnneededShell(uninstalled []string) error {
 	}
 	s.forget(edits)
 	removed, err := s.remove(edits)
-	if removed && shellRoute.leaving != nil {
-		s.todo = append(s.todo, shellRoute.leaving(s.target)...)
+	if removed {
+		s.todo = append(s.todo, shellLeaving(s.target)...)
 	}
 	return err
 }

@@ -108,8 +108,10 @@ func (a *Adapter) firstFault() *FieldError {
 	if !slices.Contains([]Includes{"", IncludesAny, IncludesLocal}, a.Context.Includes) {
 		return badField("includes", "unknown reach of includes %q: use any or local", a.Context.Includes)
 	}
-	if pattern, err := regexp.Compile(a.Model.FlagPattern); a.Model.FlagPattern != "" && (err != nil || pattern.NumSubexp() == 0) {
-		return badField("flag_pattern", "flag_pattern must be a regular expression with a group for the model's name")
+	if a.Model.FlagPattern != "" {
+		if pattern, err := regexp.Compile(a.Model.FlagPattern); err != nil || pattern.NumSubexp() == 0 {
+			return badField("flag_pattern", "flag_pattern must be a regular expression with a group for the model's name")
+		}
 	}
 	for _, list := range [][]Condition{a.Strong, a.Weak} {
 		for i := range list {

@@ -1,11 +1,10 @@
 package stamp
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 
+	"github.com/agentid/agentid/internal/jsonc"
 	"github.com/agentid/agentid/internal/record"
 	"github.com/agentid/agentid/registry"
 )
@@ -51,10 +50,7 @@ func (id Identity) MarshalJSON() ([]byte, error) {
 		}
 		return &s
 	}
-	var b bytes.Buffer
-	e := json.NewEncoder(&b)
-	e.SetEscapeHTML(false)
-	err := e.Encode(struct {
+	text, err := jsonc.Encode(struct {
 		Agent       bool                `json:"agent"`
 		Harness     *string             `json:"harness"`
 		Vendor      *string             `json:"vendor"`
@@ -67,6 +63,6 @@ func (id Identity) MarshalJSON() ([]byte, error) {
 	}{
 		id.Agent, orNull(id.Harness), orNull(id.Vendor), orNull(id.Model), orNull(string(id.ModelSource)),
 		orNull(id.Version), orNull(id.Session), append([]string{}, id.Chain...), append([]registry.Evidence{}, id.Evidence...),
-	})
-	return b.Bytes(), err
+	}, "")
+	return []byte(text), err
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/jsonc"
 )
 
 // Messages are lower case with no full stop: "agentid: PATH:LINE: cause", and
@@ -68,10 +68,11 @@ func printable(s string) string {
 func (a *app) printf(format string, args ...any) { fmt.Fprintf(&a.out, format, args...) }
 
 func (a *app) printJSON(v any) error {
-	e := json.NewEncoder(&a.out)
-	e.SetEscapeHTML(false)
-	e.SetIndent("", "  ")
-	return e.Encode(v)
+	text, err := jsonc.Encode(v, "  ")
+	if err == nil {
+		a.printf("%s\n", text)
+	}
+	return err
 }
 
 func (a *app) printTable(rows [][]string) {

@@ -137,7 +137,7 @@ func (d *Doc) SetBlock(b Block) error {
 	text := strings.ReplaceAll(b.Text()+"\n", "\n", newline)
 	switch {
 	case len(spans) > 0:
-		d.cutSpans(spans[1:])
+		d.Text = WithoutSpans(d.Text, spans[1:])
 		d.splice(spans[0].Start, spans[0].End, text)
 	case b.Top && !strings.HasPrefix(d.Text, "#!"):
 		d.splice(0, 0, text)
@@ -161,7 +161,7 @@ func (d *Doc) RemoveBlock(b Block) error {
 		return err
 	}
 	wasLast := spans[len(spans)-1].End == len(d.Text)
-	d.cutSpans(spans)
+	d.Text = WithoutSpans(d.Text, spans)
 	others, _ := Blocks("", d.Text, b.Markdown)
 	endsInBlock := len(others) > 0 && others[len(others)-1].End == len(d.Text)
 	if wasLast && !endsInBlock {
@@ -171,12 +171,13 @@ func (d *Doc) RemoveBlock(b Block) error {
 	return nil
 }
 
-func (d *Doc) cutSpans(spans []Span) {
+// WithoutSpans returns a text less some of its blocks, which are in order.
+func WithoutSpans(text string, spans []Span) string {
 	var kept strings.Builder
 	at := 0
 	for _, s := range spans {
-		kept.WriteString(d.Text[at:s.Start])
+		kept.WriteString(text[at:s.Start])
 		at = s.End
 	}
-	d.Text = kept.String() + d.Text[at:]
+	return kept.String() + text[at:]
 }

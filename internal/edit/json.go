@@ -1,8 +1,6 @@
 package edit
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -145,13 +143,11 @@ func (d *Doc) inside(container *jsonc.Value) string {
 	return d.Text[container.StartOffset+1 : container.EndOffset-1]
 }
 
-// encode returns compact JSON, with "&&" and ">" left readable.
+// encode returns compact JSON.
 func encode(value any) string {
-	var b bytes.Buffer
-	e := json.NewEncoder(&b)
-	e.SetEscapeHTML(false)
-	if err := e.Encode(value); err != nil {
+	text, err := jsonc.Encode(value, "")
+	if err != nil {
 		panic(err) // only our own plain structs come here
 	}
-	return strings.TrimSuffix(b.String(), "\n")
+	return text
 }

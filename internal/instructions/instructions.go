@@ -105,13 +105,7 @@ func read(place project.Place, src *Source) error {
 // withoutBlocks splits Markdown into the author's text and agentid's blocks.
 func withoutBlocks(text string) (string, []edit.Span) {
 	spans, _ := edit.Blocks("", text, true)
-	var b strings.Builder
-	at := 0
-	for _, span := range spans {
-		b.WriteString(text[at:span.Start])
-		at = span.End
-	}
-	return b.String() + text[at:], spans
+	return edit.WithoutSpans(text, spans), spans
 }
 
 // DisplacedByAppend returns the file that a harness stops reading when it is given

@@ -92,25 +92,9 @@ func claudeSubagent(path string) (model string, working bool) {
 	return claudeModel(line), text(line, "message.stop_reason") != "end_turn"
 }
 
-// findClaude looks in projects/NAME, where NAME is made from the folder that the
-// session started in. That is usually the working directory or one above it.
 func findClaude(s Session) string {
-	projects := filepath.Join(s.Config, "projects")
-	in := func(project string) (string, bool) {
-		path := projects + string(filepath.Separator) + project + string(filepath.Separator) + s.ID + ".jsonl"
-		return path, textfile.Exists(path)
-	}
-	for dir := s.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if path, ok := in(strings.Map(dashUnlessAlphanumeric, dir)); ok {
-			return path
-		}
-	}
-	for _, project := range textfile.List(projects) {
-		if path, ok := in(project.Name()); ok {
-			return path
-		}
-	}
-	return ""
+	nameOf := func(dir string) string { return strings.Map(dashUnlessAlphanumeric, dir) }
+	return findInProjects(filepath.Join(s.Config, "projects"), s.Dir, nameOf, s.ID+".jsonl")
 }
 
 func dashUnlessAlphanumeric(r rune) rune {

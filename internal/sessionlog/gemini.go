@@ -94,14 +94,14 @@ func (c *geminiCommand) runBy(shells []registry.Process) bool {
 
 // geminiCommands returns the commands of a session and of its subagents.
 func geminiCommands(f *format, session, log, subagents string) (commands []geminiCommand) {
-	main := geminiLastReply(f, log)
+	main := f.lastOf(log)
 	replies := [][]byte{main}
 	// A subagent is at work only during a tool call of the main agent's last reply.
 	since, _ := time.Parse(time.RFC3339, text(main, "timestamp"))
 	for _, entry := range textfile.List(subagents) {
 		path := filepath.Join(subagents, entry.Name())
 		if info, err := os.Stat(path); err == nil && !info.ModTime().Before(since.Truncate(time.Second)) {
-			replies = append(replies, geminiLastReply(f, path))
+			replies = append(replies, f.lastOf(path))
 		}
 	}
 	for _, reply := range replies {
@@ -112,13 +112,4 @@ func geminiCommands(f *format, session, log, subagents string) (commands []gemin
 		}
 	}
 	return commands
-}
-
-func geminiLastReply(f *format, path string) []byte {
-	file, size, err := textfile.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	return f.last(file, size)
 }

@@ -5,9 +5,11 @@ package sessionlog
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/agentid/agentid/internal/paths"
 	"github.com/agentid/agentid/internal/state"
 	"github.com/agentid/agentid/internal/textfile"
 	"github.com/agentid/agentid/registry"
@@ -96,4 +98,23 @@ func (f *format) lastLine(path string, s Session) Answer {
 		logged = info.ModTime()
 	}
 	return Answer{Model: f.model(line), Time: logged}
+}
+
+// findInProjects looks for a file in projects/NAME, where NAME is made from the
+// folder that the session started in. That is usually the working directory or one
+// above it, so those are tried first.
+func findInProjects(projects, workingDir string, nameOf func(dir string) string, file string) string {
+	const separator = string(filepath.Separator)
+	in := func(project string) string { return projects + separator + project + separator + file }
+	for dir := range paths.Upward(workingDir) {
+		if path := in(nameOf(dir)); textfile.Exists(path) {
+			return path
+		}
+	}
+	for _, project := range textfile.List(projects) {
+		if path := in(project.Name()); textfile.Exists(path) {
+			return path
+		}
+	}
+	return ""
 }

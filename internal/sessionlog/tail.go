@@ -5,6 +5,8 @@ import (
 	"io"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/agentid/agentid/internal/textfile"
 )
 
 const (
@@ -88,3 +90,13 @@ func lineAround(log io.ReaderAt, at, floor, size int64) (line []byte, start int6
 
 // text returns the string at a path in a line of JSON.
 func text(line []byte, path string) string { return gjson.GetBytes(line, path).Str }
+
+// lastOf is last for a file, which need not exist.
+func (f format) lastOf(path string) []byte {
+	file, size, err := textfile.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	return f.last(file, size)
+}

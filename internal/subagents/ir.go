@@ -40,12 +40,8 @@ func (a *agent) ir(id string) (string, error) {
 	if model := a.text("model"); model == "haiku" || model == "sonnet" || model == "opus" {
 		doc.Model = model
 	}
-	var b strings.Builder
-	e := json.NewEncoder(&b)
-	e.SetEscapeHTML(false)
-	e.SetIndent("", "  ")
-	err := e.Encode(doc)
-	return b.String(), fault.In(a.path, err)
+	text, err := jsonc.Encode(doc, "  ")
+	return text + "\n", fault.In(a.path, err)
 }
 
 func readIR(path string) (*agent, error) {
@@ -93,7 +89,7 @@ func parseIR(path, text string) (*agent, error) {
 		}
 	}
 	// With no front matter to say otherwise, an empty list means no tools.
-	if len(jsonc.Items(front)) == 0 || !slices.Equal(splitTools(a.field("tools")), doc.Tools) {
+	if jsonc.Len(front) == 0 || !slices.Equal(splitTools(a.field("tools")), doc.Tools) {
 		a.set("tools", listNode(doc.Tools))
 	}
 	return a, nil
@@ -143,7 +139,7 @@ func fromJSON(text string, v *jsonc.Value) (n *yaml.Node) {
 	default:
 		return plainNode(text[v.StartOffset:v.EndOffset])
 	}
-	for _, item := range jsonc.Items(v) {
+	for _, item := range jsonc.All(v) {
 		if n.Kind == yaml.MappingNode {
 			n.Content = append(n.Content, stringNode(item.Key))
 		}

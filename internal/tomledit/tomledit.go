@@ -7,8 +7,6 @@
 package tomledit
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"iter"
 	"reflect"
@@ -16,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
+
+	"github.com/agentid/agentid/internal/jsonc"
 )
 
 // ErrNoPlace is returned for a file whose shape has no place for an addition.
@@ -27,11 +27,8 @@ const mark = " # agentid"
 
 // Quote returns a string as TOML.
 func Quote(s string) string {
-	var b bytes.Buffer
-	e := json.NewEncoder(&b)
-	e.SetEscapeHTML(false)
-	_ = e.Encode(s) // a string always encodes
-	return strings.ReplaceAll(strings.TrimSpace(b.String()), "\x7f", `\u007f`)
+	text, _ := jsonc.Encode(s, "") // a string always encodes
+	return strings.ReplaceAll(text, "\x7f", `\u007f`)
 }
 
 // AddKey sets a key that the document lacks to a string. The keys that lead to

@@ -51,7 +51,8 @@ func Add(process stamp.Request, c Commit) error {
 	if err != nil {
 		return err
 	}
-	lines, errTemplates := expand(c.templates(result.Env()), result.Env())
+	env := result.Env()
+	lines, errTemplates := expand(c.templates(env), env)
 	return errors.Join(errTemplates, c.add(lines))
 }
 
