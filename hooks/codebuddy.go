@@ -7,7 +7,7 @@ import "github.com/agentid/agentid/internal/startup"
 // after that.
 var codeBuddy = route{
 	name:  "codebuddy",
-	how:   shellRoute.how,
+	how:   byShell,
 	shell: true,
 
 	wrappers: []startup.Wrapper{

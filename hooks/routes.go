@@ -25,9 +25,12 @@ func routeFor(a *registry.Adapter) *route {
 	if !startup.Sees(*a) {
 		return &route{name: a.ID, how: byLaunch}
 	}
-	return &route{name: a.ID, how: shellRoute.how, shell: true}
+	return &route{name: a.ID, how: byShell, shell: true}
 }
 
-const byLaunch = "agentid launch"
+const (
+	byLaunch = "agentid launch"
+	byShell  = "shell start-up files"
+)
 
-var shellRoute = route{name: Shell, how: "shell start-up files", shell: true, leaving: shellLeaving}
+var shellRoute = route{name: Shell, how: byShell, shell: true, leaving: shellLeaving}

@@ -16,8 +16,8 @@ const (
 	piModel       = `^[^/]+/(.+?)(?::(?:off|minimal|low|medium|high|xhigh|max))?$` // provider/model:effort
 )
 
-// These keep the table short. The compiler expands them, so they cost next to
-// nothing at start-up.
+// These keep the table short. The compiler expands them, so they cost nothing at
+// start-up, as long as none is an argument of another.
 
 func isOn(name string) Condition          { return Condition{Type: EnvTrue, Name: name} }
 func equals(name, value string) Condition { return Condition{Type: EnvValue, Name: name, Value: value} }
@@ -26,8 +26,12 @@ func contains(name, text string) Condition {
 }
 func under(process string) Condition { return Condition{Type: Ancestor, Name: process} }
 
-func withNoTerminal(c Condition) Condition {
-	return Condition{Type: AllOf, Conditions: []Condition{{Type: NoTTY}, c}}
+func isOnWithNoTerminal(name string) Condition {
+	return Condition{Type: AllOf, Conditions: []Condition{{Type: NoTTY}, {Type: EnvTrue, Name: name}}}
+}
+
+func underWithNoTerminal(process string) Condition {
+	return Condition{Type: AllOf, Conditions: []Condition{{Type: NoTTY}, {Type: Ancestor, Name: process}}}
 }
 
 // builtin is the table of harnesses. Its order breaks the last ties. It is Go
@@ -106,7 +110,7 @@ var builtin = []Adapter{
 	{
 		ID: "grok-cli", Name: "Grok CLI", Vendor: "superagent",
 		Verified: Ran, Source: "@vibe-kit/grok-cli 0.0.34",
-		Strong:    []Condition{withNoTerminal(under("@vibe-kit/grok-cli"))},
+		Strong:    []Condition{underWithNoTerminal("@vibe-kit/grok-cli")},
 		Processes: []string{"@vibe-kit/grok-cli"},
 		Command:   "grok",
 		Model:     Model{Flags: []string{"--model", "-m"}, Settings: []string{"GROK_MODEL"}},
@@ -191,7 +195,7 @@ var builtin = []Adapter{
 			isOn("KIRO_AGENT_PATH"),
 			{Type: AllOf, Conditions: []Condition{isOn("AGENT_CONTEXT_OUT"), isOn("AGENT_DISPLAY_OUT")}},
 		},
-		Weak:        []Condition{withNoTerminal(equals("TERM_PROGRAM", "kiro"))},
+		Weak:        []Condition{{Type: AllOf, Conditions: []Condition{{Type: NoTTY}, equals("TERM_PROGRAM", "kiro")}}},
 		ForkOf:      []string{"amazon-q"},
 		Processes:   []string{"kiro-cli"},
 		SessionVars: []string{"KIRO_SESSION_ID"},
@@ -325,7 +329,7 @@ var builtin = []Adapter{
 		ID: "opencode", Name: "OpenCode", Vendor: "anomaly", Aliases: []string{"open_code"},
 		Verified: Ran, Source: "opencode-ai 1.19.5",
 		Strong:      []Condition{isOn("OPENCODE"), isOn("OPENCODE_PID")},
-		Weak:        []Condition{withNoTerminal(isOn("OPENCODE_CLIENT"))},
+		Weak:        []Condition{isOnWithNoTerminal("OPENCODE_CLIENT")},
 		Processes:   []string{"opencode"},
 		SessionVars: []string{"OPENCODE_SESSION_ID"},
 		PIDVar:      "OPENCODE_PID",
@@ -353,7 +357,7 @@ var builtin = []Adapter{
 	{
 		ID: "crush", Name: "Crush", Vendor: "charm",
 		Verified: Ran, Source: "crush 0.46.1",
-		Strong:      []Condition{isOn("CRUSH"), withNoTerminal(under("crush"))},
+		Strong:      []Condition{isOn("CRUSH"), underWithNoTerminal("crush")},
 		Processes:   []string{"crush"},
 		SessionVars: []string{"CRUSH_SESSION_ID"},
 		ChildVars:   []string{"CRUSH"},
@@ -448,7 +452,7 @@ var builtin = []Adapter{
 	{
 		ID: "kimi", Name: "Kimi Code", Vendor: "moonshot", Aliases: []string{"kimi-code", "kimi-cli", "kimi-code-cli"},
 		Verified: Ran, Source: "@moonshot-ai/kimi-code 2.12.0",
-		Strong:      []Condition{isOn("KIMI_CODE_SESSION_ID"), isOn("KIMI_PLUGIN_ROOT"), withNoTerminal(under("kimi"))},
+		Strong:      []Condition{isOn("KIMI_CODE_SESSION_ID"), isOn("KIMI_PLUGIN_ROOT"), underWithNoTerminal("kimi")},
 		Processes:   []string{"kimi", "kimi-code"},
 		SessionVars: []string{"KIMI_CODE_SESSION_ID"},
 		ChildVars:   []string{"KIMI_CODE_SESSION_ID"},
@@ -483,7 +487,7 @@ var builtin = []Adapter{
 	{
 		ID: "continue", Name: "Continue CLI", Vendor: "continue", Aliases: []string{"cn", "continue-cli"},
 		Verified: Ran, Source: "@continuedev/cli 1.5.47",
-		Strong:    []Condition{withNoTerminal(under("@continuedev/cli"))},
+		Strong:    []Condition{underWithNoTerminal("@continuedev/cli")},
 		Processes: []string{"@continuedev/cli"},
 		Command:   "cn",
 		Context:   Context{Loads: []string{"AGENTS.md"}, Project: "AGENTS.md"},
@@ -491,7 +495,7 @@ var builtin = []Adapter{
 	{
 		ID: "nanocoder", Name: "Nanocoder", Vendor: "nano-collective",
 		Verified: Ran, Source: "@nanocollective/nanocoder 1.30.0",
-		Strong:    []Condition{withNoTerminal(under("nanocoder"))},
+		Strong:    []Condition{underWithNoTerminal("nanocoder")},
 		Processes: []string{"nanocoder"},
 		Command:   "nanocoder",
 		Model:     Model{Flags: []string{"--model"}},
@@ -736,7 +740,7 @@ var builtin = []Adapter{
 	{
 		ID: "replit", Name: "Replit Agent", Vendor: "replit",
 		Verified: Reported, Source: srcPeers,
-		Weak:   []Condition{withNoTerminal(equals("REPLIT_MODE", "assistant"))},
+		Weak:   []Condition{{Type: AllOf, Conditions: []Condition{{Type: NoTTY}, equals("REPLIT_MODE", "assistant")}}},
 		Skills: Skills{Project: ".agents/skills", User: "~/.config/agents/skills"},
 	},
 	{
@@ -747,19 +751,19 @@ var builtin = []Adapter{
 	{
 		ID: "zcode", Name: "ZCode", Vendor: "zai",
 		Verified: Reported, Source: srcPeers,
-		Weak:   []Condition{withNoTerminal(isOn("ZCODE_ENV"))},
+		Weak:   []Condition{isOnWithNoTerminal("ZCODE_ENV")},
 		Skills: Skills{Project: ".zcode/skills", User: "~/.zcode/skills"},
 	},
 	{
 		ID: "command-code", Name: "Command Code",
 		Verified: Reported, Source: srcPeers,
-		Weak:   []Condition{withNoTerminal(isOn("COMMANDCODE_SCRATCHPAD"))},
+		Weak:   []Condition{isOnWithNoTerminal("COMMANDCODE_SCRATCHPAD")},
 		Skills: Skills{Project: ".commandcode/skills", User: "~/.commandcode/skills"},
 	},
 	{
 		ID: "muse-code", Name: "Muse Code", Vendor: "meta",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{withNoTerminal(isOn("MUSE_RELEASE_INFO"))},
+		Weak: []Condition{isOnWithNoTerminal("MUSE_RELEASE_INFO")},
 	},
 	{
 		ID: "muse", Name: "Muse", Vendor: "meta",
@@ -774,32 +778,32 @@ var builtin = []Adapter{
 	{
 		ID: "manus", Name: "Manus", Vendor: "manus",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{withNoTerminal(isOn("MANUS_ADDON_RUNTIME_SPEC_PATH"))},
+		Weak: []Condition{isOnWithNoTerminal("MANUS_ADDON_RUNTIME_SPEC_PATH")},
 	},
 	{
 		ID: "cue", Name: "Cue", Vendor: "manus",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{withNoTerminal(isOn("MANUS_OPERATOR_PLATFORM"))},
+		Weak: []Condition{isOnWithNoTerminal("MANUS_OPERATOR_PLATFORM")},
 	},
 	{
 		ID: "workbuddy", Name: "WorkBuddy", Vendor: "tencent",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{withNoTerminal(isOn("WORKBUDDY_APP_NAME"))},
+		Weak: []Condition{isOnWithNoTerminal("WORKBUDDY_APP_NAME")},
 	},
 	{
 		ID: "qwenwork", Name: "QwenWork", Vendor: "alibaba",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{withNoTerminal(isOn("QODER_WORK_INTEGRATION_PRODUCT"))},
+		Weak: []Condition{isOnWithNoTerminal("QODER_WORK_INTEGRATION_PRODUCT")},
 	},
 	{
 		ID: "doubao-work", Name: "Doubao Work", Vendor: "bytedance",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{withNoTerminal(isOn("DOUBAO_OFFICE_AGENT_NAME"))},
+		Weak: []Condition{isOnWithNoTerminal("DOUBAO_OFFICE_AGENT_NAME")},
 	},
 	{
 		ID: "instinct", Name: "Instinct",
 		Verified: Reported, Source: srcPeers,
-		Weak: []Condition{withNoTerminal(isOn("INSTINCT_OUTER_TOOL_USE_ID"))},
+		Weak: []Condition{isOnWithNoTerminal("INSTINCT_OUTER_TOOL_USE_ID")},
 	},
 
 	// An orchestrator goes last: the harness inside it is the better answer.
