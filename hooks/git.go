@@ -83,17 +83,7 @@ func gitBlockIn(file string) string {
 	return ""
 }
 
-// git returns a runner that sees the user's files, and none of the settings that a
-// harness passes to its commands through the environment.
-func (m *Machine) git() git.Runner {
-	env := map[string]string{}
-	for name := range strings.FieldsSeq("PATH HOME USERPROFILE SYSTEMROOT XDG_CONFIG_HOME GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM GIT_CONFIG_NOSYSTEM") {
-		if value, ok := m.Lookup(name); ok {
-			env[name] = value
-		}
-	}
-	return git.Runner{Env: env, Dir: m.Dir}
-}
+func (m *Machine) git() git.Runner { return git.ForUser(m.Lookup, m.Dir) }
 
 // needConfigHooks returns an error unless git runs the hooks in its configuration.
 func (m *Machine) needConfigHooks() error {

@@ -73,7 +73,7 @@ func (m *Machine) Install(o Options, names ...string) (Report, error) {
 	}
 	for _, c := range report.Changes {
 		if o.Scope == registry.ScopeProject && strings.Contains(c.After, hooksRun) {
-			report.Warnings = append(report.Warnings, gitignore.Check(gitignore.Reference{File: c.Path, Source: m.Program})...)
+			report.Warnings = append(report.Warnings, gitignore.Check(m.Lookup, gitignore.Reference{File: c.Path, Source: m.Program})...)
 		}
 	}
 	return report, err

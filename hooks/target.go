@@ -29,7 +29,9 @@ type target struct {
 	// installed, and installedProgram is the agentid that it has there, if any.
 	label, installedProgram string
 
-	allWrappers []startup.Wrapper // those of every route
+	// allWrappers are those of every route. A route's own code cannot read the list
+	// of routes, which would then depend on itself.
+	allWrappers []startup.Wrapper
 
 	everyShell bool  // include the files of shells that are not installed
 	everyHook  bool  // count the hooks that the user wrote by hand as ours

@@ -77,13 +77,13 @@ func diff(from, to Env, always map[string]bool) []shells.Change {
 }
 
 func rank(c shells.Change) int {
-	switch i := slices.Index(identityVars[:], c.Name); {
+	switch i := slices.Index(envvar.Identity, c.Name); {
 	case c.Unset:
 		return -1
 	case i >= 0:
 		return i
 	case c.Name == envvar.Stamp:
-		return len(identityVars) + 1
+		return len(envvar.Identity) + 1
 	}
-	return len(identityVars)
+	return len(envvar.Identity)
 }

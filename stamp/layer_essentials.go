@@ -23,7 +23,7 @@ func isEssential(name string) bool {
 	}
 	keptByShells := shells.NameLength(name) == len(name) && shells.CheckName(name) != nil
 	perDrive := strings.HasPrefix(name, "=") // Windows keeps each drive's working directory so
-	return keptByShells || perDrive || strings.HasPrefix(name, "AGENTID_") || slices.Contains(identityVars[:], name)
+	return keptByShells || perDrive || strings.HasPrefix(name, "AGENTID_") || slices.Contains(envvar.Identity, name)
 }
 
 // harnessVars returns the variables by which the next run will find the same

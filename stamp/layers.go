@@ -76,7 +76,7 @@ func (d *draft) addLayers(layers []layer.Found, req *Request, id *Identity) (sta
 			_ = l.Remember(req.Env.Lookup)
 		} else {
 			t.state = LayerState{Err: err, Broken: !errors.Is(err, project.ErrUntrusted), Missed: !l.NeverApproved}
-			l.FailClosed(&t, id.Harness, req.Registry, identityVars[:])
+			l.FailClosed(&t, id.Harness, req.Registry)
 		}
 		t.state.File, t.state.Harnesses = l.File, slices.Sorted(maps.Keys(l.Harness))
 		states = append(states, t.finish())
@@ -149,7 +149,7 @@ func (t *layerTarget) Lookup(name string) (string, bool) {
 func (t *layerTarget) Set(name, value string, overwrite bool) {
 	key := t.touch(name)
 	switch {
-	case slices.Contains(identityVars[:], key):
+	case slices.Contains(envvar.Identity, key):
 		t.setIdentity(key, value, overwrite || t.force)
 	case !t.pinned(key) || t.env[key] != value:
 		t.set(key, value, overwrite || t.force)

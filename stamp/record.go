@@ -23,7 +23,7 @@ func (d *draft) writeRecord(id *Identity) {
 
 	marks := append(hidden(&id.Detection), id.command.marks...)
 	for _, e := range id.Evidence {
-		overwritten := slices.Contains(identityVars[:], e.Signal) && !d.pinned(e.Signal)
+		overwritten := slices.Contains(envvar.Identity, e.Signal) && !d.pinned(e.Signal)
 		if e.Ignored == "" && e.Harness != "" && e.Kind != registry.ByStamp && !overwritten {
 			marks = append(marks, record.Saw(e.Harness, e.Session))
 		}

@@ -14,7 +14,7 @@ func scrub(req *Request) Env {
 	delete(env, envvar.Shell)
 	delete(env, envvar.AIAgent)
 	if req.Force {
-		for _, name := range identityVars {
+		for _, name := range envvar.Identity {
 			delete(env, name)
 		}
 	}

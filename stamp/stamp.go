@@ -10,9 +10,6 @@ import (
 	"github.com/agentid/agentid/internal/record"
 )
 
-// identityVars are in the order in which they are printed.
-var identityVars = [...]string{envvar.Harness, envvar.Vendor, envvar.Agent, envvar.Model, envvar.Session, envvar.AIAgent}
-
 // Resolve works out the changes that stamp the process of a request. Its only
 // error is for an unknown Harness, and wraps [registry.ErrUnknown]; the result
 // has those of the user's files.
@@ -56,7 +53,7 @@ func resolve(req Request, layers func() []layer.Found) (Result, error) {
 
 	if id.Harness != "" {
 		values := [...]string{id.Harness, id.Vendor, id.Harness, id.Model, id.Session, id.Harness}
-		for i, name := range identityVars {
+		for i, name := range envvar.Identity {
 			// Naming a harness overwrites who and which model, but not what others declared.
 			named := req.Harness != "" && name != envvar.Session && name != envvar.AIAgent
 			d.setIdentity(name, values[i], req.Force || named)

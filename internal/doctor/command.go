@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/agentid/agentid/hooks"
+	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/state"
 	"github.com/agentid/agentid/registry"
@@ -52,6 +53,6 @@ func installedSince(lookup registry.Lookup, p *registry.Process) bool {
 	}
 	unit := map[string]time.Duration{"linux": 10 * time.Millisecond, "darwin": time.Microsecond, "windows": 100 * time.Nanosecond}[runtime.GOOS]
 	dir, _ := state.Find(lookup)
-	info, err := os.Stat(filepath.Join(string(dir), "edits.json"))
+	info, err := os.Stat(filepath.Join(string(dir), edit.JournalName))
 	return err == nil && time.Since(info.ModTime()) < time.Duration(now[0].Start-p.Start)*unit
 }

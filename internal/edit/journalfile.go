@@ -12,12 +12,11 @@ import (
 	"github.com/agentid/agentid/internal/paths"
 )
 
-const (
-	journalName = "edits.json"
+// JournalName is the journal's file in the state folder.
+const JournalName = "edits.json"
 
-	// Version 2 writes "~" for the home folder, and is otherwise version 1.
-	journalVersion = 2
-)
+// Version 2 writes "~" for the home folder, and is otherwise version 1.
+const journalVersion = 2
 
 // A journalFile keeps a record on disk.
 type journalFile struct {
@@ -33,7 +32,7 @@ type storedRecord struct {
 }
 
 func newJournalFile(dir, home, tempTag string) *journalFile {
-	f := &journalFile{path: filepath.Join(dir, journalName), tempTag: tempTag}
+	f := &journalFile{path: filepath.Join(dir, JournalName), tempTag: tempTag}
 	if home != "" {
 		f.home = filepath.Clean(home)
 		f.realHome, _ = paths.Resolve(home)

@@ -253,7 +253,7 @@ func TestJournalMovesWithTheHomeFolder(t *testing.T) {
 			return setBlocks(s, filepath.Join(first, "rc"), filepath.Join(first, "new", "rc"))
 		})
 		testkit.Check(t, err)
-		journal := filepath.Join(options.Dir, journalName)
+		journal := filepath.Join(options.Dir, JournalName)
 		testkit.Write(t, journal, strings.Replace(testkit.Read(t, journal), `"version": 2`, fmt.Sprint(`"version": `, version), 1))
 
 		testkit.Check(t, os.Rename(first, second))

@@ -16,6 +16,9 @@ const (
 	AIAgent = "AI_AGENT"
 )
 
+// Identity lists those variables in the order in which they are printed.
+var Identity = []string{Harness, Vendor, Agent, Model, Session, AIAgent}
+
 const (
 	// ProjectRoot is set by a project's layer.
 	ProjectRoot = "AGENTS_PROJECT_ROOT"

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/program"
+	"github.com/agentid/agentid/registry"
 )
 
 // ErrNo is git's quiet exit status of 1, by which it says that it has no such
@@ -19,6 +20,18 @@ var ErrNo = errors.New("git found nothing")
 type Runner struct {
 	Env map[string]string
 	Dir string
+}
+
+// ForUser returns a runner that sees the user's files, and none of the settings that
+// a harness passes to its commands through the environment.
+func ForUser(lookup registry.Lookup, dir string) Runner {
+	env := map[string]string{}
+	for name := range strings.FieldsSeq("PATH HOME USERPROFILE SYSTEMROOT XDG_CONFIG_HOME GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM GIT_CONFIG_NOSYSTEM") {
+		if value, ok := lookup(name); ok {
+			env[name] = value
+		}
+	}
+	return Runner{Env: env, Dir: dir}
 }
 
 // Run returns what git prints, without the last line end.

@@ -2,13 +2,15 @@
 package gitignore
 
 import (
-	"os/exec"
+	"errors"
 	"path/filepath"
 	"strings"
 
 	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/git"
 	"github.com/agentid/agentid/internal/paths"
 	"github.com/agentid/agentid/internal/textfile"
+	"github.com/agentid/agentid/registry"
 )
 
 // A Reference is a file or link that holds, or points at, a source.
@@ -16,7 +18,7 @@ type Reference struct{ File, Source string }
 
 // Check returns a warning if git would commit a file but not its source. All
 // the files are in one folder. Without git it says nothing.
-func Check(all ...Reference) []error {
+func Check(lookup registry.Lookup, all ...Reference) []error {
 	if len(all) == 0 {
 		return nil
 	}
@@ -42,14 +44,12 @@ func Check(all ...Reference) []error {
 		}
 	}
 	// The repository's own settings must not get to run a program.
-	git := exec.Command("git", "-C", repo, "-c", "core.fsmonitor=false", "check-ignore", "-z", "--stdin")
-	git.Stdin = strings.NewReader(input.String())
-	output, _ := git.Output()
-	if code := git.ProcessState.ExitCode(); code != 0 && code != 1 {
+	output, err := git.ForUser(lookup, repo).Pipe(input.String(), "-c", "core.fsmonitor=false", "check-ignore", "-z", "--stdin")
+	if err != nil && !errors.Is(err, git.ErrNo) {
 		return nil
 	}
 	ignored := map[string]bool{"": true}
-	for path := range strings.SplitSeq(string(output), "\x00") {
+	for path := range strings.SplitSeq(output, "\x00") {
 		ignored[path] = true
 	}
 	for i, e := range all {

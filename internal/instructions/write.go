@@ -48,7 +48,7 @@ func Write(place project.Place, a *registry.Adapter, scope registry.Scope, dryRu
 	for _, src := range sources {
 		references = append(references, gitignore.Reference{File: targets[0], Source: src.Path})
 	}
-	o.Notes = slices.Concat(skipped, gitignore.Check(references...))
+	o.Notes = slices.Concat(skipped, gitignore.Check(place.Lookup, references...))
 	o.Changes, err = setBlocks(place, a, scope, targets, blocksFor(place, a, scope, sources), dryRun)
 	return o, err
 }

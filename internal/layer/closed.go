@@ -33,7 +33,7 @@ func (l *Layer) hidings() (all []hiding) {
 // FailClosed stands in for Apply when a layer cannot apply. It sets nothing, and
 // unsets all that the layer is known to unset or override. A variable of the
 // identity that it only overrides stays.
-func (f *Found) FailClosed(env Environment, harness string, harnesses *registry.Registry, identity []string) {
+func (f *Found) FailClosed(env Environment, harness string, harnesses *registry.Registry) {
 	if f.NeverApproved {
 		return
 	}
@@ -47,7 +47,7 @@ func (f *Found) FailClosed(env Environment, harness string, harnesses *registry.
 	}
 	for _, h := range hidings {
 		if h.isFor(harness, harnesses) {
-			hide(env, h.entries(identity), h.keep)
+			hide(env, h.entries(), h.keep)
 		}
 	}
 }
@@ -60,8 +60,8 @@ func (h *hiding) isFor(harness string, harnesses *registry.Registry) bool {
 }
 
 // entries returns what to unset, less what no layer may, such as PATH.
-func (h *hiding) entries(identity []string) []string {
-	overridden := slices.DeleteFunc(slices.Clone(h.overridden), func(name string) bool { return slices.Contains(identity, envvar.Key(name)) })
+func (h *hiding) entries() []string {
+	overridden := slices.DeleteFunc(slices.Clone(h.overridden), func(name string) bool { return slices.Contains(envvar.Identity, envvar.Key(name)) })
 	return slices.DeleteFunc(slices.Concat(h.unset, overridden), func(entry string) bool { return checkUnset(entry) != nil })
 }
 

@@ -121,7 +121,7 @@ func (f folders) sync(place project.Place, skills []skill, dryRun bool) (o Outco
 		}
 		return nil
 	})
-	o.Notes = append(o.Notes, gitignore.Check(references...)...)
+	o.Notes = append(o.Notes, gitignore.Check(place.Lookup, references...)...)
 	return o, cmp.Or(err, errLink)
 }
 

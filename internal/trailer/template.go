@@ -14,9 +14,6 @@ import (
 	"github.com/agentid/agentid/stamp"
 )
 
-// variables are all that a template may use. Any other could publish a secret.
-var variables = [...]string{envvar.Harness, envvar.Vendor, envvar.Model, envvar.Session, envvar.Agent, envvar.AIAgent}
-
 // expand returns the trailers of some templates, one for each of their lines. One
 // whose value comes out empty is left out.
 func expand(templates []string, env stamp.Env) (trailers []string, err error) {
@@ -37,12 +34,12 @@ func expand(templates []string, env stamp.Env) (trailers []string, err error) {
 }
 
 // expandLine can return a trailer and an error: a variable that is not the
-// identity's counts as unset.
+// identity's counts as unset, since it could publish a secret.
 func expandLine(template string, env stamp.Env) (string, error) {
 	var errVariable error
 	line, err := layer.Expand(template, func(name string) (string, bool) {
-		if !slices.Contains(variables[:], name) {
-			errVariable = fault.New("%s is not a variable of the identity", name).Try("use %s", strings.Join(variables[:], ", "))
+		if !slices.Contains(envvar.Identity, name) {
+			errVariable = fault.New("%s is not a variable of the identity", name).Try("use %s", strings.Join(envvar.Identity, ", "))
 			return "", false
 		}
 		return env.Lookup(name)
