@@ -166,8 +166,9 @@ func TestTemplates(t *testing.T) {
 		output := r.sh("SECRET=hidden PRICE=9 CODEX_THREAD_ID=1 " + gitCommit + "-m work")
 		r.says(output, "SECRET is not a variable of the identity", `"no trailer": not a trailer`, "without braces")
 		r.message("work\n\nHarness: codex, by openai\nCost: $0\n")
+		r.says(r.fails("agentid doctor"), "SECRET is not a variable of the identity", `"no trailer": not a trailer`)
 
-		r.sh("git config --add agentid.trailer ''; " + codexRuns + gitCommit + "-m work")
+		r.sh("git config --add agentid.trailer ''; agentid doctor; " + codexRuns + gitCommit + "-m work")
 		r.message("work\n")
 
 		r.write("project/message", "work")

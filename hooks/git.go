@@ -11,6 +11,7 @@ import (
 	"github.com/agentid/agentid/internal/git"
 	"github.com/agentid/agentid/internal/portable"
 	"github.com/agentid/agentid/internal/textfile"
+	"github.com/agentid/agentid/internal/trailer"
 	"github.com/agentid/agentid/registry"
 )
 
@@ -114,7 +115,7 @@ func checkGitUser(t *target) []Problem {
 	if err := t.needConfigHooks(); err != nil {
 		return []Problem{problemOf(err)}
 	}
-	return slices.Concat(t.checkConfigHook(gitUserHook), t.checkGitProgram(gitUserEdits(t)[0].file))
+	return slices.Concat(t.checkConfigHook(gitUserHook), t.checkGitProgram(gitUserEdits(t)[0].file), t.checkTemplates())
 }
 
 // checkConfigHook asks git whether it would run a hook here.
@@ -124,6 +125,13 @@ func (t *target) checkConfigHook(name string) []Problem {
 		return nil
 	}
 	return []Problem{broken("git does not run the hook "+name+" here", "find what turns it off with: git config --show-origin --get-regexp '^hook'")}
+}
+
+func (t *target) checkTemplates() (problems []Problem) {
+	for _, err := range trailer.CheckSetting(t.git()) {
+		problems = append(problems, broken(err.Error(), "correct it in the file that this names: git config --show-origin --get-all agentid.trailer"))
+	}
+	return problems
 }
 
 // checkGitProgram checks the agentid that the block in a file names.

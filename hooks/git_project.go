@@ -153,7 +153,7 @@ func (r *repository) check(t *target) (problems []Problem) {
 		if err := r.refuse(t); err != nil {
 			return []Problem{problemOf(err)}
 		}
-		return slices.Concat(t.checkConfigHook(gitProjectHook), t.checkGitProgram(r.config()))
+		return slices.Concat(t.checkConfigHook(gitProjectHook), t.checkGitProgram(r.config()), t.checkTemplates())
 	}
 	switch {
 	case r.disabled():
@@ -167,5 +167,5 @@ func (r *repository) check(t *target) (problems []Problem) {
 	if errConfigHooks != nil && t.onPath("gemini") {
 		problems = append(problems, note("Gemini CLI turns hook files off, so its commits get no trailer", "use git 2.54 or later"))
 	}
-	return append(problems, t.checkGitProgram(r.file)...)
+	return slices.Concat(problems, t.checkGitProgram(r.file), t.checkTemplates())
 }

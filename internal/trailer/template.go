@@ -2,22 +2,48 @@ package trailer
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/agentid/agentid/internal/envvar"
 	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/git"
 	"github.com/agentid/agentid/internal/layer"
 	"github.com/agentid/agentid/stamp"
 )
 
+// setting is git's setting that holds the templates.
+const setting = "agentid.trailer"
+
+// inForce returns the values of the setting that count. As in git's own lists, an
+// empty value drops those before it.
+func inForce(values []string) []string {
+	for slices.Contains(values, "") {
+		values = values[1:]
+	}
+	return values
+}
+
+// CheckSetting returns an error for each configured template that has a mistake.
+func CheckSetting(r git.Runner) []error {
+	settings, err := r.Settings("^" + regexp.QuoteMeta(setting) + "$")
+	if err != nil {
+		return []error{err}
+	}
+	env := stamp.Env{}
+	for _, name := range envvar.Identity {
+		env[name] = "x"
+	}
+	_, errs := expand(inForce(settings[setting]), env)
+	return errs
+}
+
 // expand returns the trailers of some templates, one for each of their lines. One
 // whose value comes out empty is left out.
-func expand(templates []string, env stamp.Env) (trailers []string, err error) {
-	var errs []error
+func expand(templates []string, env stamp.Env) (trailers []string, errs []error) {
 	for template := range strings.Lines(strings.Join(templates, "\n")) {
 		if blank(template) {
 			continue
@@ -30,7 +56,7 @@ func expand(templates []string, env stamp.Env) (trailers []string, err error) {
 			trailers = append(trailers, trailer)
 		}
 	}
-	return trailers, errors.Join(errs...)
+	return trailers, errs
 }
 
 // expandLine can return a trailer and an error: a variable that is not the

@@ -52,21 +52,17 @@ func Add(process stamp.Request, c Commit) error {
 		return err
 	}
 	env := result.Env()
-	lines, errTemplates := expand(c.templates(env), env)
-	return errors.Join(errTemplates, c.add(lines))
+	lines, errs := expand(c.templates(env), env)
+	return errors.Join(append(errs, c.add(lines))...)
 }
 
 func (c *Commit) templates(env stamp.Env) []string {
-	configured := c.settings["agentid.trailer"]
+	configured := c.settings[setting]
 	switch {
 	case len(c.Templates) > 0:
 		return c.Templates
 	case len(configured) > 0:
-		// As in git's own lists, an empty value drops those before it.
-		for slices.Contains(configured, "") {
-			configured = configured[1:]
-		}
-		return configured
+		return inForce(configured)
 	case env[envvar.Model] == "":
 		return []string{"Assisted-by: ${AGENTS_HARNESS}"}
 	}
