@@ -53,6 +53,7 @@ func TestLayersFailClosed(t *testing.T) {
 		"a name without braces": func(h *home, file string) { h.write(file, "env.X = '$HOME/bin'") },
 		"a syntax error":        func(h *home, file string) { h.write(file, "[env\nA = SECRET") },
 		"emptied":               func(h *home, file string) { h.write(file, "") },
+		"emptied by an editor":  func(h *home, file string) { h.write(file, "\ufeff\r\n") },
 		"too large":             func(h *home, file string) { h.write(file, strings.Repeat("#", 2<<20)) },
 		"a broken adapter":      func(h *home, _ string) { h.write(".agents/adapters/mine.toml", "[") },
 		"a list in a path":      func(h *home, _ string) { h.env["GOPATH"] = list },
@@ -144,7 +145,8 @@ func TestApprovalWithoutNames(t *testing.T) {
 	approved := func() *home {
 		h := newHome(t)
 		h.write(projectsLayer, "unset = ['TOKEN']")
-		testkit.Check(t, h.place("repo").Approve(h.path(projectsLayer), []byte("unset = ['TOKEN']")))
+		_, err := h.place("repo").Approve(h.path(projectsLayer), []byte("unset = ['TOKEN']"))
+		testkit.Check(t, err)
 		return h
 	}
 	h := approved()
@@ -164,6 +166,9 @@ func TestUnsetHoldsInAFileThatWasNeverRight(t *testing.T) {
 		"A = \"not closed\nunset = ['T*', 'STAY*']\nkeep = ['STAYS']",
 		"unset = ['A' 'TOKEN'\nB = 'STAYS'",
 		"unset = [“TOKEN”]",
+		"unset = ['AWS_[A-Z]*', 'TOKEN']",
+		"unset = ['TOK.*']",
+		"unset = ['*']\nkeep = ['STAY.*', 'GO *']",
 		"unset = 'TOKEN'\n[env]\nSTAYS = 1",
 		"unset = ['TOKEN', 'PATH', 'HOME', 'A=SECRET']",
 		"[env]\nA = 1\nunset = ['TOKEN']",

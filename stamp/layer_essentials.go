@@ -16,6 +16,8 @@ func isEssential(name string) bool {
 	case envvar.ProjectRoot, "AGENTS_HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME",
 		envvar.Path, "HOME", "USER", "LOGNAME", "SHELL", "TERM", "TMPDIR", "LANG", "LC_ALL", "LC_CTYPE", "TZ",
 		"OLDPWD", "BASH_ENV", "ZDOTDIR",
+		// Hardened systems make these read-only, and zsh and dash stop at an unset that fails.
+		"TMOUT", "HISTFILE", "HISTSIZE", "HISTFILESIZE", "HISTCONTROL", "HISTIGNORE", "HISTTIMEFORMAT", "PROMPT_COMMAND",
 		// Windows, and its Git Bash.
 		"USERPROFILE", "HOMEDRIVE", "HOMEPATH", "APPDATA", "LOCALAPPDATA", "PROGRAMDATA", "PROGRAMFILES", "PROGRAMFILES(X86)",
 		"SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "TEMP", "TMP", "PSMODULEPATH", "PSModulePath", "MSYSTEM":

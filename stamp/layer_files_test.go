@@ -124,7 +124,7 @@ func TestAllowList(t *testing.T) {
 	h := newHome(t)
 	needed := vars{
 		"CODEX_THREAD_ID": "t", "CODEX_HOME": h.path("codex"), "OPENAI_MODEL": "m", "GEMINI_CLI": "1", "XDG_STATE_HOME": h.path(".local"),
-		"SHELL": "sh", "PWD": h.root, "BASH_ENV": "f", "AGENTID_SHELL": "1", "SYSTEMROOT": "w", "EDITOR": "kept",
+		"SHELL": "sh", "PWD": h.root, "BASH_ENV": "f", "AGENTID_SHELL": "1", "SYSTEMROOT": "w", "EDITOR": "kept", "TMOUT": "900",
 	}
 	maps.Copy(h.env, needed)
 	h.write(usersLayer, "")
@@ -232,16 +232,56 @@ func TestApprovalCoversWorktrees(t *testing.T) {
 	}
 }
 
-func TestWorktreeWithoutTheFolder(t *testing.T) {
-	h, _ := newWorktrees(t)
-	h.remove("beside/.agents")
-	h.expect("beside", "LOCAL=main SHARED=")
-
-	// Inside the main checkout it is also a folder like any other.
-	h.remove("repo/.claude/worktrees/inside/.agents")
-	if result := h.expect("repo/.claude/worktrees/inside", "TOKEN= LOCAL=main SHARED=1"); len(result.Layers) != 2 {
-		t.Errorf("the layers are %v", result.Layers)
+func TestWorktreeGetsTheLayersThatItLacks(t *testing.T) {
+	h, worktrees := newWorktrees(t)
+	for _, w := range worktrees {
+		h.remove(w + "/.agents")
+		if result := h.expect(w+"/package", "TOKEN= LOCAL=main SHARED=1 PACKAGE=1"); len(result.Layers) != 3 {
+			t.Errorf("%s: the layers are %v", w, result.Layers)
+		}
 	}
+}
+
+func TestWorktreeGetsTheLayerAboveTheMainCheckout(t *testing.T) {
+	h := newHome(t)
+	h.write("work/.agents/env.toml", "unset = ['TOKEN']")
+	h.git("init ../work/clone")
+	h.git("-C ../work/clone commit --allow-empty -m first")
+	h.git("-C ../work/clone worktree add ../../elsewhere")
+	h.trust("work")
+	h.expect("elsewhere", "TOKEN=")
+}
+
+func TestApprovalOutlivesItsWorktree(t *testing.T) {
+	const stricter = "unset = ['TOKEN', 'OTHER']\nenv.SHARED = 2"
+	h, _ := newWorktrees(t)
+	h.env["OTHER"] = "SECRET"
+	h.write("beside/.agents/env.toml", stricter)
+	h.trust("beside")
+	h.git("worktree remove --force ../beside")
+	h.write(projectsLayer, "broken")
+	h.expect("repo", "TOKEN= OTHER= SHARED=")
+	h.write(projectsLayer, stricter) // as after a merge
+	h.expect("repo", "TOKEN= OTHER= SHARED=2")
+
+	// Revoking reaches the approvals of worktrees that are gone.
+	h.revoke("repo")
+	h.git("worktree add ../beside")
+	h.write("beside/.agents/env.toml", stricter)
+	h.expect("beside", "SHARED=")
+	h.expect("repo", "SHARED=")
+}
+
+func TestApprovalInABareRepository(t *testing.T) {
+	h, _ := newWorktrees(t)
+	h.git("clone --bare . ../bare.git")
+	h.git("-C ../bare.git worktree add ../a")
+	h.git("-C ../bare.git worktree add ../b")
+	h.trust("a")
+	h.git("-C ../bare.git worktree remove ../a")
+	h.expect("b", "TOKEN= SHARED=1")
+	h.revoke("b")
+	h.expect("b", "SHARED=")
 }
 
 func TestWorktreeWithRelativePaths(t *testing.T) {
@@ -305,6 +345,8 @@ func TestBrokenDotenv(t *testing.T) {
 		"A=1\nB=pass$SECRET":                  "bot.env:2: a name follows $",
 		"A=1\nB=${SECRET":                     "bot.env:2: a ${...} is not well formed",
 		"A=1\nSECRET+/==":                     "bot.env:2: not NAME=value",
+		"A=1\nSECRET==":                       "bot.env:2: not NAME=value",
+		"A=1\nUID=1000":                       "bot.env:2: bad variable name: a shell keeps",
 		"A=1\nmy.name=SECRET":                 "bot.env:2: bad variable name",
 		"A=1\nPATH=SECRET":                    "bot.env:2: PATH is always set",
 		"A=1\nB=" + strings.Repeat("x", 13e4): "bot.env:2: longer than the limit",
@@ -335,9 +377,11 @@ func TestProjectsDotenvNeedsApproval(t *testing.T) {
 		h.expect("repo", "TOKEN= BOT=two-SECRET")
 	}
 
-	h.write(projectsLayer, "dotenv = ['${AGENTS_HARNESS}.env']")
-	if _, err := trust.Approve(h.place("repo"), registry.Builtin()); err == nil || !strings.Contains(err.Error(), "cannot be approved") {
-		t.Errorf("a file that only an agent would see: %v", err)
+	for _, entry := range []string{"${AGENTS_HARNESS}.env", "${AGENTS_HARNESS:-any}.env", "${UNSET}.env"} {
+		h.write(projectsLayer, "dotenv = ['"+entry+"']")
+		if _, err := trust.Approve(h.place("repo"), registry.Builtin()); err == nil || !strings.Contains(err.Error(), "cannot be approved") {
+			t.Errorf("%s, which only an agent would see: %v", entry, err)
+		}
 	}
 }
 

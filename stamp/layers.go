@@ -73,7 +73,7 @@ func (d *draft) addLayers(layers []layer.Found, req *Request, id *Identity) (sta
 		}
 		if err == nil {
 			// A sandboxed command cannot write, so hooks and "trust" do this too.
-			_ = l.Remember(req.Env.Lookup)
+			_ = l.Remember(req.Env.Lookup, l.File)
 		} else {
 			t.state = LayerState{Err: err, Broken: !errors.Is(err, project.ErrUntrusted), Missed: !l.NeverApproved}
 			l.FailClosed(&t, id.Harness, req.Registry)

@@ -34,7 +34,11 @@ func Examine(m *hooks.Machine, self stamp.Request) (Report, error) {
 	}
 	checkCommand(routes, self)
 	place := project.Place{Lookup: m.Lookup, Dir: m.Dir}
-	r := Report{Routes: append([]hooks.Health{}, routes...), LayerReport: TryLayers(self), Content: checkContent(place, routes, m.Registry)}
+	var names []string
+	for _, h := range routes {
+		names = append(names, h.Name)
+	}
+	r := Report{Routes: append([]hooks.Health{}, routes...), LayerReport: TryLayers(self, names...), Content: checkContent(place, routes, m.Registry)}
 	r.Unread = append(r.Unread, layer.FindUnread(place, m.Registry)...)
 	r.OK = !slices.ContainsFunc(routes, func(h hooks.Health) bool { return h.Verdict == hooks.Broken }) &&
 		!slices.ContainsFunc(r.Layers, func(l LayerState) bool { return l.Missed })

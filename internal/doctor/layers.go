@@ -48,8 +48,8 @@ type LayerEffect struct {
 }
 
 // TryLayers tries the layers on a process. For a person, it tries them as if an
-// agent with no name were driving, and then each harness that has a table.
-func TryLayers(self stamp.Request) LayerReport {
+// agent with no name were driving, and then the given harnesses and each that has a table.
+func TryLayers(self stamp.Request, harnesses ...string) LayerReport {
 	req := self
 	result, _ := stamp.Resolve(req) // it names no harness, so it cannot fail
 	report := LayerReport{Layers: []LayerState{}, Unread: []layer.Unread{}, Agent: result.Agent, Pins: result.Pins}
@@ -57,13 +57,12 @@ func TryLayers(self stamp.Request) LayerReport {
 		req.Env = req.Env.With([]shells.Change{{Name: envvar.AIAgent, Value: "1"}})
 		result, _ = stamp.Resolve(req)
 	}
-	var harnesses []string
 	for _, l := range result.Layers {
 		state := LayerState{File: l.File, Applies: true, LayerEffect: effectOf(&l, "", &LayerEffect{})}
 		state.noteError(&l)
 		report.Layers, harnesses = append(report.Layers, state), append(harnesses, l.Harnesses...)
 	}
-	if !report.Agent {
+	if !report.Agent && len(report.Layers) > 0 {
 		for _, harness := range slices.Compact(slices.Sorted(slices.Values(harnesses))) {
 			report.tryHarness(self, harness)
 		}
@@ -73,7 +72,7 @@ func TryLayers(self stamp.Request) LayerReport {
 
 func (r *LayerReport) tryHarness(req stamp.Request, harness string) {
 	req.Harness = harness
-	result, _ := stamp.Resolve(req) // a layer has tables only for known harnesses
+	result, _ := stamp.Resolve(req) // a name that is no harness's has no layers
 	for _, l := range result.Layers {
 		i := slices.IndexFunc(r.Layers, func(s LayerState) bool { return s.File == l.File })
 		if i < 0 || !r.Layers[i].Applies {

@@ -69,6 +69,8 @@ func cut(text string, line int) (statement, rest string, err error) {
 		value, rest, err = cutQuoted(text[len(name)+1+strings.Index(value, start):], line)
 	case strings.HasPrefix(start, "“"), strings.HasPrefix(start, "‘"):
 		err = fault.At("", line, "the value is in curly quotes").Try("use straight quotes")
+	case start == "=": // the end of a wrapped value in base64, which must not be shown as a name
+		err = notAssignment(line)
 	default:
 		value, _, _ = strings.Cut(value, " #")
 		value, _, _ = strings.Cut(value, "\t#")
@@ -137,6 +139,10 @@ func withoutText(err error) error {
 	case errors.Is(bad.Err, bufio.ErrTooLong):
 		return fault.At("", bad.Line+1, "longer than the limit of 64 KiB")
 	}
-	return fault.At("", bad.Line, "not NAME=value, or it has a control character").
+	return notAssignment(bad.Line)
+}
+
+func notAssignment(line int) error {
+	return fault.At("", line, "not NAME=value, or it has a control character").
 		Try("nothing in this file is run, and a value of several lines needs quotes")
 }

@@ -67,27 +67,27 @@ func (h *hiding) entries() []string {
 
 // Remember stores the names that a layer hides, unless they are stored already.
 //
-// The entry is under the project.Key of the layer's path. Its first line has a
-// version and, for people, the path. Each further line is one table: the harness,
-// the entries of unset, those of keep, and the names that it overrides. Tabs
-// separate those fields, and spaces the names.
-func (l *Layer) Remember(lookup registry.Lookup) error {
+// The entry is under the project.Key of a path: the layer's, or that of an approval
+// of it. Its first line has a version and, for people, the path. Each further line
+// is one table: the harness, the entries of unset, those of keep, and the names that
+// it overrides. Tabs separate those fields, and spaces the names.
+func (l *Layer) Remember(lookup registry.Lookup, path string) error {
 	dir, err := state.Find(lookup)
 	if err != nil {
 		return err
 	}
 	hidings := l.hidings()
 	if len(hidings) == 0 && l.Project == "" {
-		_, err := dir.Hidden().Delete(project.Key(l.File))
+		_, err := dir.Hidden().Delete(project.Key(path))
 		return err
 	}
 	var text strings.Builder
-	text.WriteString("1 " + strconv.Quote(l.File) + "\n")
+	text.WriteString("1 " + strconv.Quote(path) + "\n")
 	for _, h := range hidings {
 		fields := []string{h.harness, strings.Join(h.unset, " "), strings.Join(h.keep, " "), strings.Join(h.overridden, " ")}
 		text.WriteString(strings.Join(fields, "\t") + "\n")
 	}
-	return dir.Hidden().Put(project.Key(l.File), text.String())
+	return dir.Hidden().Put(project.Key(path), text.String())
 }
 
 // recall returns what Remember stored for the layer, here and in the work trees

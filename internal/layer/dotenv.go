@@ -22,13 +22,20 @@ type Dotenv struct {
 // Dotenvs reads the dotenv files of all the layer's tables, and leaves out those
 // that are missing.
 func (l *Layer) Dotenvs(lookup registry.Lookup) (files []Dotenv, err error) {
-	e := expander{lookup: l.pathLookup(lookup)}
+	usesIdentity := false
+	e := expander{lookup: func(name string) (string, bool) {
+		usesIdentity = usesIdentity || slices.Contains(envvar.Identity, name)
+		return l.pathLookup(lookup)(name)
+	}}
 	for _, harness := range l.tables() {
 		for _, entry := range l.table(harness).Dotenv {
 			file, err := l.readDotenv(&e, entry)
-			if err == nil && file.Path == "" {
-				err = fault.New("a path uses a variable that is not set here, so its file cannot be approved").
-					Try("give it a default, or name each harness's file under [harness.NAME]")
+			switch {
+			case usesIdentity:
+				err = fault.New("a path depends on which agent is driving, so its file cannot be approved").
+					Try("name each harness's file under [harness.NAME]")
+			case err == nil && file.Path == "":
+				err = fault.New("a path uses a variable that is not set here, so its file cannot be approved").Try("give it a default")
 			}
 			if err != nil {
 				return nil, l.located(&keyError{append(keyOf(harness), "dotenv"), err})
@@ -116,7 +123,7 @@ func (file *Dotenv) parse() ([]dotenv.Assignment, error) {
 	}
 	for _, a := range assignments {
 		if err := checkName(a.Name, false); err != nil {
-			return nil, file.errorAt(a.Line, err)
+			return nil, &fault.Error{Path: file.Path, Line: a.Line, Err: err, Hint: "give the layer a dotenv file without that line"}
 		}
 	}
 	return assignments, nil

@@ -1,6 +1,7 @@
 package layer
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,38 +33,59 @@ type ProjectFile struct {
 //
 // They are those from the repository's root down. The folders above count until
 // the repository has an approved layer of its own, so that no pull and no clone
-// can turn off a layer that the user has approved there.
-func Find(place project.Place) (files []ProjectFile) {
+// can turn off a layer that the user has approved there. A linked worktree also
+// has those above its main checkout.
+func Find(place project.Place) []ProjectFile {
+	var s search
+	main := s.upward(place)
+	if main != "" && !s.done {
+		s.upward(project.Place{Lookup: place.Lookup, Dir: filepath.Dir(main)})
+	}
+	slices.Reverse(s.files)
+	return s.files
+}
+
+// A search collects layers, innermost first.
+type search struct {
+	files []ProjectFile
+	done  bool // it has passed a repository with an approved layer
+}
+
+// upward searches a place and the folders above it. If the place is in a linked
+// worktree, it returns the root of the main checkout.
+func (s *search) upward(place project.Place) (main string) {
 	for checkout := range place.Checkouts() {
-		hasOwn := false
+		main = cmp.Or(main, checkout.InMain(checkout.Root))
 		for _, dir := range checkout.Dirs {
 			for _, file := range slices.Backward(filesOf(place, checkout, dir)) {
-				// A worktree inside its main checkout can reach one file twice.
-				if !slices.ContainsFunc(files, func(other ProjectFile) bool { return other.Path == file.Path }) {
-					files = append(files, file)
-				}
-				hasOwn = hasOwn || file.Approval.Path != "" && file.Path == file.inCheckout()
+				s.add(file)
 			}
 		}
-		if hasOwn {
+		if s.done {
 			break
 		}
 	}
-	slices.Reverse(files)
-	return files
+	return main
 }
 
-// filesOf returns the layers of one folder. A linked worktree that has no local
-// layer uses the main checkout's.
-func filesOf(place project.Place, checkout *project.Checkout, dir string) []ProjectFile {
-	found := pathsIn(place, dir, SharedName, LocalName)
-	hasLocal := slices.Contains(found, filepath.Join(dir, project.Name, LocalName))
-	if main := checkout.InMain(dir); main != "" && !hasLocal {
-		found = append(found, pathsIn(place, main, LocalName)...)
+func (s *search) add(file ProjectFile) {
+	// A worktree and its main checkout can reach the same file.
+	if !slices.ContainsFunc(s.files, func(other ProjectFile) bool { return other.Path == file.Path }) {
+		s.files = append(s.files, file)
 	}
+	s.done = s.done || file.Approval.Path != "" && file.checkout.Root != ""
+}
 
+// filesOf returns the layers of one folder. For each that a linked worktree lacks,
+// it has the main checkout's.
+func filesOf(place project.Place, checkout *project.Checkout, dir string) []ProjectFile {
 	var files []ProjectFile
-	for _, path := range found {
+	own, main := agentsIn(place, dir), agentsIn(place, checkout.InMain(dir))
+	for _, name := range []string{SharedName, LocalName} {
+		path := existing(name, own, main)
+		if path == "" {
+			continue
+		}
 		file := ProjectFile{Path: path, Project: dir, checkout: checkout}
 		for file.Approval = range checkout.Approvals(file.inCheckout()) {
 			break
@@ -81,21 +103,26 @@ func (f *ProjectFile) inCheckout() string {
 	return filepath.Join(f.Project, project.Name, filepath.Base(f.Path))
 }
 
-// pathsIn returns the named files of a project's .agents that were not deleted.
-func pathsIn(place project.Place, dir string, names ...string) (found []string) {
-	agents := filepath.Join(dir, project.Name)
-	if _, err := os.Lstat(agents); textfile.Missing(err) {
-		return nil
+// agentsIn returns the .agents of a project's folder, or "" if it has none.
+func agentsIn(place project.Place, dir string) string {
+	if dir == "" {
+		return ""
 	}
-	for _, name := range names {
-		if path := filepath.Join(agents, name); !absent(path) {
-			found = append(found, path)
+	agents := filepath.Join(dir, project.Name)
+	if _, err := os.Lstat(agents); textfile.Missing(err) || place.IsUsers(dir) {
+		return ""
+	}
+	return agents
+}
+
+// existing returns the path of a file in the first folder that has it, or "".
+func existing(name string, folders ...string) string {
+	for _, folder := range folders {
+		if path := filepath.Join(folder, name); folder != "" && !absent(path) {
+			return path
 		}
 	}
-	if len(found) > 0 && place.IsUsers(dir) {
-		return nil
-	}
-	return found
+	return ""
 }
 
 // absent reports whether there is surely no such file. That is not so behind a

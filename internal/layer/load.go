@@ -1,6 +1,7 @@
 package layer
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -62,7 +63,7 @@ func (f *Found) loadUsers(lookup registry.Lookup, harnesses *registry.Registry) 
 	if err != nil {
 		return err
 	}
-	if len(f.data) == 0 {
+	if len(bytes.Trim(f.data, textfile.BOM+" \t\r\n")) == 0 {
 		// It is valid TOML, but it is also what a full disk or an interrupted save leaves.
 		if _, hid := f.recall(lookup); hid {
 			return fault.At(f.File, 0, "it hid variables, and is now empty").Try("restore it; to stop hiding them, delete it or put a comment in it")

@@ -1,6 +1,7 @@
 package layer
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,17 +16,31 @@ func salvage(data []byte) (hidings []hiding) {
 	// Without its NUL bytes, UTF-16 is close enough.
 	text := strings.NewReplacer("\x00", "", "\r", "\n").Replace(string(data))
 	s := salvager{tables: map[string]*hiding{}}
+	quoted := regexp.MustCompile(`"[^"]*"|'[^']*'`)
 	for line := range strings.Lines(text) {
 		line, _, _ = strings.Cut(line, "#")
-		s.read(tokens(line))
+		s.read(tokens(quoted.ReplaceAllStringFunc(line, asPatterns)))
 	}
 	for _, h := range s.tables {
+		// An exception for everything can only be a misreading.
+		h.keep = slices.DeleteFunc(h.keep, func(entry string) bool { return strings.Trim(entry, "*") == "" || checkPattern(entry) != nil })
 		hidings = append(hidings, *h)
 	}
 	return hidings
 }
 
 const punctuation = "[]{}=,"
+
+// asPatterns keeps the characters of another kind of pattern, as in "AWS_.*" or
+// "KEY[0-9]", from being read as punctuation. Each becomes a star.
+func asPatterns(quoted string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("[]{}.?+", r) {
+			return '*'
+		}
+		return r
+	}, quoted)
+}
 
 // tokens returns the words and the punctuation of a line. It passes over quotes and dots.
 func tokens(line string) []string {

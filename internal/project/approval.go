@@ -20,7 +20,8 @@ var ErrUntrusted = errors.New("not trusted")
 //
 // It is stored under the [Key] of the path. Its first line has a version, the
 // digest of the content and, for people, the path. Each further line has the
-// digest of an attachment.
+// digest of an attachment. In a repository, a last line has the key of the
+// repository's own copy: see [Checkout.inRepository].
 type Approval struct {
 	Path string
 	text string
@@ -55,7 +56,7 @@ func digest(data []byte) string {
 }
 
 // Approvals yields the approval of a file of the checkout, and then those of the
-// same place in the repository's other work trees.
+// same place in the rest of the repository.
 func (c *Checkout) Approvals(path string) iter.Seq[Approval] {
 	return func(yield func(Approval) bool) {
 		dir, err := state.Find(c.place.Lookup)
@@ -113,39 +114,58 @@ func Untrusted(path, format string) error {
 		Try(`the user can review and approve it with "agentid trust" in their own terminal, in %s`, projectOf(path))
 }
 
-// Approve trusts a file with exactly this content and these attachments. An
-// approval made in a linked worktree must outlive it, so the main checkout gets it
-// too, unless that has one of its own.
-func (p Place) Approve(path string, data []byte, attachments ...Attachment) error {
+// Approve trusts a file with exactly this content and these attachments. It returns
+// the paths under which it stored the approval.
+func (p Place) Approve(path string, data []byte, attachments ...Attachment) (stored []string, err error) {
 	dir, err := state.Find(p.Lookup)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var lines strings.Builder
 	for _, file := range attachments {
 		lines.WriteString(file.line())
 	}
-	approvals := dir.Approvals()
-	if main := p.CheckoutOf(projectOf(path)).InMain(path); main != "" && approvals.Get(Key(main)) == "" {
-		err = approvals.Put(Key(main), firstLine(main, data)+lines.String())
+	stored = []string{path}
+	if shared := p.CheckoutOf(projectOf(path)).inRepository(path); shared != "" {
+		stored = append(stored, shared)
+		lines.WriteString(repositoryLine(shared))
 	}
-	return errors.Join(err, approvals.Put(Key(path), firstLine(path, data)+lines.String()))
+	for _, path := range stored {
+		err = errors.Join(err, dir.Approvals().Put(Key(path), firstLine(path, data)+lines.String()))
+	}
+	return stored, err
 }
 
+func repositoryLine(shared string) string { return "in " + Key(shared) + "\n" }
+
 // Revoke forgets every approval that covers a file, and all that is remembered
-// with it. It returns the paths that had one.
+// with it. It returns the files that had one.
 func (p Place) Revoke(path string) (revoked []string, err error) {
 	dir, err := state.Find(p.Lookup)
 	if err != nil {
 		return nil, err
 	}
-	for path := range p.CheckoutOf(projectOf(path)).everywhere(path) {
-		had, errApproval := dir.Approvals().Delete(Key(path))
-		_, errHidden := dir.Hidden().Delete(Key(path))
-		if had {
+	forget := func(key string) bool {
+		had, errApproval := dir.Approvals().Delete(key)
+		_, errHidden := dir.Hidden().Delete(key)
+		err = errors.Join(err, errApproval, errHidden)
+		return had
+	}
+	checkout := p.CheckoutOf(projectOf(path))
+	shared := checkout.inRepository(path)
+	for twin := range checkout.everywhere(path) {
+		switch had := forget(Key(twin)); {
+		case had && twin != shared:
+			revoked = append(revoked, twin)
+		case had && len(revoked) == 0:
 			revoked = append(revoked, path)
 		}
-		err = errors.Join(err, errApproval, errHidden)
+	}
+	// A worktree that is gone may come back at the same path.
+	for _, key := range dir.Approvals().Keys() {
+		if shared != "" && strings.HasSuffix(dir.Approvals().Get(key), "\n"+repositoryLine(shared)) {
+			forget(key)
+		}
 	}
 	return revoked, err
 }

@@ -60,8 +60,19 @@ func (c *Checkout) InMain(path string) string {
 	return filepath.Join(main, strings.TrimPrefix(path, c.Root))
 }
 
-// everywhere yields a path, and then the same place in each other work tree of
-// the repository.
+// inRepository returns a name for a file's place that all the repository's work
+// trees share, or "". The latest approval is kept under it too, and so outlives the
+// worktree in which it was made.
+func (c *Checkout) inRepository(path string) string {
+	if c.gitDir == "" {
+		return ""
+	}
+	// With its doubled slash it is never the path of a real file, whose approval it would share.
+	return c.gitDir + "//" + strings.TrimPrefix(path, c.Root)
+}
+
+// everywhere yields a path, the same place in each other work tree of the
+// repository, and then its name in the repository.
 func (c *Checkout) everywhere(path string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		if !yield(path) || c.gitDir == "" {
@@ -80,6 +91,7 @@ func (c *Checkout) everywhere(path string) iter.Seq[string] {
 				return
 			}
 		}
+		yield(c.inRepository(path))
 	}
 }
 

@@ -75,6 +75,14 @@ func (t Table) Get(key string) string {
 	return string(data)
 }
 
+// Keys returns the key of each entry.
+func (t Table) Keys() (keys []string) {
+	for _, entry := range textfile.List(t.dir) {
+		keys = append(keys, entry.Name())
+	}
+	return keys
+}
+
 // Put stores an entry. A reader sees the old one or the new, never a part.
 func (t Table) Put(key, value string) error {
 	if !ValidKey(key) {

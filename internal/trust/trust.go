@@ -51,9 +51,11 @@ func Approve(place project.Place, harnesses *registry.Registry) (files []File, e
 		files = append(files, links...)
 	}
 	for i, f := range files {
-		err := place.Approve(f.Path, f.data, f.attachments...)
-		if err == nil && f.layer != nil {
-			err = f.layer.Remember(place.Lookup)
+		stored, err := place.Approve(f.Path, f.data, f.attachments...)
+		for _, path := range stored {
+			if err == nil && f.layer != nil {
+				err = f.layer.Remember(place.Lookup, path)
+			}
 		}
 		if err != nil {
 			return files[:i], err
