@@ -34,6 +34,7 @@ var families = map[string]family{
 		lines: append([]string{
 			"trap 'N=1' DEBUG", "trap 'echo failed' ERR", "set -E", "set -T", "set -o pipefail", "shopt -s nocasematch", "shopt -s extglob",
 			"shopt -s failglob", "shopt -s nullglob", "shopt -s expand_aliases", "[[ ab =~ (a)b ]]", "declare -a list=(1 2)", "# nothing",
+			"shopt -s expand_aliases; alias command='echo command' exec='echo exec'",
 		}, anyShLines...),
 		starts: [][]string{
 			{"probe", "x", "y"}, {"-c", "CODE"}, {"-c", "CODE", "name", "x"}, {"-lc", "CODE"}, {"-ic", "CODE"}, {"-lic", "CODE"}, {"-l", "probe"},
@@ -57,7 +58,7 @@ var families = map[string]family{
 		lines: append([]string{
 			"trap 'N=1' DEBUG", "trap $'N=\\'1\\'\\nM=2' DEBUG", "TRAPDEBUG() { : ; }", "trap 'echo failed' ZERR", "setopt ksh_arrays",
 			"setopt sh_word_split", "setopt warn_create_global", "setopt rc_quotes", "setopt extended_glob", "setopt local_options local_traps",
-			"setopt err_return", "setopt no_function_argzero", "emulate sh", "alias -g G='| grep'", "precmd() { : ; }",
+			"setopt err_return", "setopt no_function_argzero", "emulate sh", "alias -g G='| grep' T='| tail' DEBUG='-v'", "precmd() { : ; }",
 		}, anyShLines...),
 		starts: [][]string{{"probe", "x"}, {"-c", "CODE", "name", "x"}, {"-lc", "CODE"}, {"-ic", "CODE"}, {"-lic", "CODE"}, {"-eu", "probe"}},
 		probe:  `echo "$?|$_|$-|$#|$*"; setopt; trap; functions; typeset +; export -p; alias; umask; pwd`,
@@ -77,7 +78,7 @@ var families = map[string]family{
 		files:  []string{psProfile},
 		lines: []string{
 			"Set-StrictMode -Version Latest", "$ErrorActionPreference = 'Stop'", "$status = 'mine'; $driven = 2", "/bin/sh -c 'exit 3'",
-			"$PSNativeCommandUseErrorActionPreference = $true", "function Test-On { 'mine' }", "'ab' -match 'a' > $null",
+			"$PSNativeCommandUseErrorActionPreference = $true", "$WhatIfPreference = $true", "function Test-On { 'mine' }", "'ab' -match 'a' > $null",
 		},
 		starts: [][]string{{"-Command", "CODE"}},
 		probe: `"$?|$PSScriptRoot|$PSCommandPath"; $Error.Count; Get-Variable -Exclude PSScriptRoot, PSCommandPath |` +

@@ -36,7 +36,7 @@ $errors, $status, $before = $Error.Count, $global:LASTEXITCODE, $env:AGENTID_STA
 $full = $ExecutionContext.SessionState.LanguageMode -eq 'FullLanguage'
 $hidden = if ($full) { '[Diagnostics.DebuggerHidden()] param()' } else { '' }
 try { @($hidden; & {{PROGRAM}} env --format powershell 2>$null) -join "`n" | Invoke-Expression } catch {}
-if ($null -ne $status) { $global:LASTEXITCODE = $status } else { Remove-Variable LASTEXITCODE -Scope Global -ErrorAction Ignore }
+if ($null -ne $status) { $global:LASTEXITCODE = $status } else { Remove-Variable LASTEXITCODE -Scope Global -ErrorAction Ignore -WhatIf:$false -Confirm:$false }
 if ($full -and $Error.Count -gt $errors) { $Error.RemoveRange(0, $Error.Count - $errors) }
 
 # If it took a stamp back, these markers are left over in a person's tmux.
