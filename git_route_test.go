@@ -56,7 +56,8 @@ func TestGitInUserScope(t *testing.T) {
 	r.says(r.run("agentid", "doctor"), " ok\n") // outside any repository
 	r.sh("git config hook.agentid.enabled false")
 	r.says(r.fails("agentid doctor"), "git does not run the hook agentid here")
-	r.sh("git config --unset hook.agentid.enabled")
+	r.sh("git config --unset hook.agentid.enabled; git config --global hook.agentid.enabled false; agentid hooks install")
+	r.expect("false", "git", "config", "hook.agentid.enabled")
 
 	// The block outlasts git's own edits of the file.
 	r.sh("git config --global --remove-section user; git config --global user.name me; agentid hooks uninstall git")

@@ -94,6 +94,8 @@ func TestMergeAndRevert(t *testing.T) {
 	everyInstall(t, func(r *repository) {
 		r.sh(withSide + codexRuns + "git merge --no-ff side -m join")
 		r.message("join\n\n" + byCodex)
+		r.sh("git reset --hard HEAD~; " + codexRuns + "git merge --no-ff side -m '#12 joins' -m '#13 too'")
+		r.message("#12 joins\n\n#13 too\n\n" + byCodex)
 		r.sh("git reset --hard HEAD~; " + codexRuns + "git merge --no-ff --edit side")
 		r.message("Merge branch 'side'\n\n" + byCodex)
 		r.sh("git reset --hard HEAD~; git merge --squash side; " + codexRuns + "git commit --no-edit")
@@ -109,6 +111,16 @@ func TestMergeAndRevert(t *testing.T) {
 		r.fails(codexRuns + "git merge side")
 		r.sh("git add other; " + codexRuns + "git merge --continue")
 		r.message("Merge branch 'side'\n\n" + byCodex)
+
+		r.sh("git reset --hard HEAD~; git merge side || git add other; " + codexRuns + "git commit --no-edit; " + codexRuns + "git commit --amend --no-edit")
+		r.message("Merge branch 'side'\n\n" + byCodex + "\n# Conflicts:\n#\tother\n")
+	})
+}
+
+func TestSquashOfAnAgentsCommits(t *testing.T) {
+	everyInstall(t, func(r *repository) {
+		r.sh("export " + codexRuns + "; " + withSide + "git merge --squash side; git commit --no-edit")
+		r.says(r.sh("git log -1 --format=%B"), "    "+byCodex+"\n"+byCodex)
 	})
 }
 
@@ -128,6 +140,7 @@ func TestReplayedCommitsGetNoTrailer(t *testing.T) {
 			"git rebase --apply side || { git commit -a -m resolved; git rebase --skip; }",
 			"git rebase --force-rebase --root --exec 'git commit --amend --no-edit'",
 			todo("1s/pick/reword/;2s/pick/squash/") + "--root",
+			todo("1s/pick/edit/") + "HEAD~; git cherry-pick -X theirs side; git rebase --continue",
 			todo("2s/pick/fixup/") + "--root",
 			todo("1s/pick/edit/") + "HEAD~; echo more >> file; git add file; git rebase --continue",
 		} {

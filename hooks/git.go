@@ -35,18 +35,21 @@ func (m *Machine) gitRoute(scope registry.Scope) (*route, error) {
 	return &route{name: Git, how: "hook in git's configuration", edits: gitUserEdits, refuse: refuseOldGit, check: checkGitUser}, nil
 }
 
-// gitUserEdits puts the hook in the file that "git config --global" writes, unless
-// it is already in the other one that git reads.
 func gitUserEdits(t *target) []fileEdit {
-	hook := configHook(gitUserHook, callTrailer(t.gitProgram()))
+	return []fileEdit{configHook(gitUserConfig(t), gitUserHook, callTrailer(t.gitProgram()))}
+}
+
+// gitUserConfig returns the file that "git config --global" writes, unless the hook
+// is already in the other one that git reads.
+func gitUserConfig(t *target) string {
 	if file := t.Lookup.Get("GIT_CONFIG_GLOBAL"); filepath.IsAbs(file) {
-		return []fileEdit{{file: file, editor: hook}}
+		return file
 	}
 	home, xdg := t.path("~/.gitconfig"), t.path("$XDG_CONFIG_HOME/git/config", "~/.config/git/config")
 	if gitBlockIn(xdg) != "" || textfile.Exists(xdg) && !textfile.Exists(home) {
-		return []fileEdit{{file: xdg, editor: hook}}
+		return xdg
 	}
-	return []fileEdit{{file: home, editor: hook}}
+	return home
 }
 
 // gitProgram returns agentid's path as a word of sh, which git uses on Windows too.
@@ -64,9 +67,16 @@ func ifFound(program string) string { return "command -v " + program + " >/dev/n
 // configHook returns a hook in git's configuration. It goes first in the file:
 // anywhere else its first marker would lie in a section of the user's, and "git
 // config --remove-section" would take it away.
-func configHook(name, command string) block {
+func configHook(file, name, command string) fileEdit {
 	command = "run() { " + command + "; }; run" // git appends the arguments
-	return block{Name: Git, Top: true, Body: fmt.Sprintf("[hook %q]\n\tevent = %s\n\tcommand = \"%s\"\n", name, gitEvent, escapeGitValue(command))}
+	lines := []string{fmt.Sprintf("[hook %q]\n\tevent = %s\n\tcommand = \"%s\"\n", name, gitEvent, escapeGitValue(command))}
+	// "git config hook.NAME.enabled false" writes the user's choice inside the block.
+	for line := range strings.Lines(gitBlockIn(file)) {
+		if strings.HasPrefix(strings.TrimSpace(line), "enabled") {
+			lines = append(lines, strings.TrimRight(line, "\r\n")+"\n")
+		}
+	}
+	return fileEdit{file: file, editor: block{Name: Git, Top: true, Body: strings.Join(lines, "")}}
 }
 
 func escapeGitValue(s string) string { return strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(s) }
@@ -115,7 +125,7 @@ func checkGitUser(t *target) []Problem {
 	if err := t.needConfigHooks(); err != nil {
 		return []Problem{problemOf(err)}
 	}
-	return slices.Concat(t.checkConfigHook(gitUserHook), t.checkGitProgram(gitUserEdits(t)[0].file), t.checkTemplates())
+	return slices.Concat(t.checkConfigHook(gitUserHook), t.checkGitProgram(gitUserConfig(t)), t.checkTemplates())
 }
 
 // checkConfigHook asks git whether it would run a hook here.

@@ -101,7 +101,7 @@ func (r *repository) edits(t *target) []fileEdit {
 	if !r.reliesOnConfig() {
 		command = `[ -n "$GEMINI_CLI" ] && ` + command
 	}
-	edits := []fileEdit{{file: r.config(), editor: configHook(gitProjectHook, command)}}
+	edits := []fileEdit{configHook(r.config(), gitProjectHook, command)}
 	if !r.takesBlock() {
 		return edits
 	}

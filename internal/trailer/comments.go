@@ -19,7 +19,8 @@ func (c *Commit) commentPrefix(text string) (string, error) {
 	// may have named it too, and then the file has git's instructions in it.
 	instructed := strings.Contains(text, "\n"+prefix+"\n") || strings.Contains(text, "\n"+prefix+scissors)
 	edited := c.git.Env["GIT_EDITOR"] != ":" || instructed
-	usersText := c.Source == "message" || c.Source == "commit"
+	// git looks for trailers above its list of conflicts, even where that stays in the message.
+	usersText := c.Source == "message" || c.Source == "commit" || c.Source == "merge" && !strings.Contains(text, "\n"+prefix+" Conflicts:\n")
 	if usersText && !edited && c.setting("commit.cleanup") != "strip" {
 		return "", nil
 	}

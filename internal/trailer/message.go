@@ -56,8 +56,10 @@ func (m message) lastParagraph() []string {
 	return nil
 }
 
-func (m message) has(trailer string) bool {
-	return slices.ContainsFunc(m.lastParagraph(), func(line string) bool { return strings.EqualFold(strings.TrimSpace(line), trailer) })
+// hasLine reports whether a trailer is among some lines. An indented one is only
+// quoted, as in the log of a squash.
+func hasLine(lines []string, trailer string) bool {
+	return slices.ContainsFunc(lines, func(line string) bool { return strings.EqualFold(strings.TrimRight(line, " \t\r\n"), trailer) })
 }
 
 // with returns the file with trailers added, to the last paragraph if joins is

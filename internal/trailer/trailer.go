@@ -80,10 +80,8 @@ func (c *Commit) replayed() bool {
 
 	// Where a rebase has stopped for an edit, "git commit" is the agent's own. The
 	// commits that the rebase itself then makes have an action.
-	if has("rebase-merge/amend") && c.git.Env["GIT_REFLOG_ACTION"] == "" {
-		return false
-	}
-	if has("rebase-merge") || has("rebase-apply") {
+	stoppedToEdit := has("rebase-merge/amend") && c.git.Env["GIT_REFLOG_ACTION"] == ""
+	if !stoppedToEdit && (has("rebase-merge") || has("rebase-apply")) {
 		return true
 	}
 	_, err = c.git.Run("rev-parse", "--quiet", "--verify", "CHERRY_PICK_HEAD") // with reftable it is no file
@@ -100,7 +98,11 @@ func (c *Commit) add(lines []string) error {
 		return err
 	}
 	m := parseMessage(string(data), comment)
-	lines = slices.DeleteFunc(lines, m.has)
+	existing := m.lastParagraph()
+	if c.Source == "commit" { // another hook may have written below the trailer of the commit being amended
+		existing = m.lines
+	}
+	lines = slices.DeleteFunc(lines, func(trailer string) bool { return hasLine(existing, trailer) })
 	if m.empty() || len(lines) == 0 {
 		return nil
 	}
