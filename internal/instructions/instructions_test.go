@@ -21,6 +21,8 @@ func TestContextLeavesOutWhatIsLoaded(t *testing.T) {
 		{"claude", "CLAUDE.md", "@p/.agents/AGENTS.md", "user"},
 		{"claude", "p/AGENTS.md", "@.agents/AGENTS.md", "user"},
 		{"claude", "p/CLAUDE.md", "`@.agents/AGENTS.md` me@.agents/AGENTS.md\n```\n@.agents/AGENTS.md\n```\n@CLAUDE.md", "user project"},
+		{"claude", "p/CLAUDE.md", "<!-- @.agents/AGENTS.md -->\n<!--\n@.agents/AGENTS.md\n-->\n\n    @.agents/AGENTS.md", "user project"},
+		{"claude", "p/CLAUDE.md", "<!-- a note --> Read **@.agents/AGENTS.md** and @~/.agents/AGENTS.md#top", ""},
 		{"codex", "p/AGENTS.md", "@.agents/AGENTS.md", "user project"},
 		{"gemini", "p/GEMINI.md", "@.agents/AGENTS.md @../.agents/AGENTS.md", "user"},
 		{"cline", "p/unused", "", "project"},

@@ -176,24 +176,31 @@ func (l *loaded) visit(path, includeRoot string, depth int) {
 	}
 }
 
-// includes yields the path of each "@path" in Markdown, outside code. A space in
-// one is written "\ ".
+// includes yields the path of each "@path" in Markdown, outside code and comments.
+// A space in one is written "\ ", and a "#" starts the name of a heading.
 func includes(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		var fences edit.Fences
+		inComment := false
 		for at := 0; at < len(text); {
 			end := fences.Skip(text, at)
 			line := strings.TrimSuffix(text[at:end], "\n")
 			at = end
-			isCodeBlock := strings.Contains(line, "\n")
-			if isCodeBlock || !strings.Contains(line, "@") {
+			isCodeBlock := strings.Contains(line, "\n") || strings.HasPrefix(line, "    @") || strings.HasPrefix(line, "\t@")
+			if isCodeBlock {
 				continue
 			}
 			for i, prose := range strings.Split(strings.ReplaceAll(line, `\ `, "\x00"), "`") {
+				if i%2 == 1 {
+					continue
+				}
 				for word := range strings.FieldsSeq(prose) {
-					if i%2 == 0 && len(word) > 1 && word[0] == '@' && !yield(strings.ReplaceAll(word[1:], "\x00", " ")) {
+					path, isInclude := strings.CutPrefix(strings.Trim(word, "*"), "@")
+					path, _, _ = strings.Cut(path, "#")
+					if isInclude && !inComment && path != "" && !yield(strings.ReplaceAll(path, "\x00", " ")) {
 						return
 					}
+					inComment = (inComment || strings.Contains(word, "<!--")) && !strings.Contains(word, "-->")
 				}
 			}
 		}

@@ -70,6 +70,16 @@ func TestNestedSkills(t *testing.T) {
 	}
 }
 
+func TestLinksAfterTheHomeFolderHasMoved(t *testing.T) {
+	u := newUser(t, "claude", "review")
+	u.link("review=review")
+	moved := filepath.Join(testkit.Dir(t), "home")
+	t.Chdir(filepath.Dir(moved))
+	testkit.Check(t, os.Rename(u.place.Dir, moved))
+	u.place = project.Place{Lookup: testkit.Home(moved), Dir: moved}
+	u.link("review=review")
+}
+
 func TestLinksInTheStore(t *testing.T) {
 	u := newUser(t, "claude", "writing/haiku", "../../clone/skills/tidy")
 	u.symlink("writing/haiku", ".agents/skills/poem")

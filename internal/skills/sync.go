@@ -45,7 +45,8 @@ func (f folders) plan(skills []skill, made map[string]bool) (p plan) {
 			if made[name] {
 				p.keep = append(p.keep, name)
 			}
-		case intoStore && (made[name] || !textfile.Exists(path)):
+		// A link of its own leads nowhere once the home folder has moved.
+		case intoStore && (made[name] || !textfile.Exists(path)), made[name] && target != "" && !textfile.Exists(path):
 			p.remove = append(p.remove, name)
 			continue
 		case intoStore && len(skills) == 0 && !f.readsStore:

@@ -69,6 +69,18 @@ func TestEachFileIsTakenOnce(t *testing.T) {
 	}
 }
 
+func TestSkillsAndCommandsAreNoSubagents(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, file := range []string{"review/SKILL.md", "p/commands/review.md", "p/skills/review/notes.md", ".github/ISSUE_TEMPLATE/bug.md"} {
+		testkit.Write(t, file, named("review"))
+	}
+	testkit.Write(t, "p/agents/commands/real.md", named("real"))
+	files, _, err := Convert([]string{"."}, Options{Format: IR})
+	if err != nil || len(files) != 1 || files[0].Name != "real.json" {
+		t.Errorf("got %v: %v", files, err)
+	}
+}
+
 // Whatever the files are called, and in whichever order they come, each agent
 // gets the same id and name, which no other has and the format accepts.
 func TestNamesAreDistinct(t *testing.T) {

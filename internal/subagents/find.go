@@ -79,7 +79,7 @@ func (f *finder) walk(root string) {
 			path := filepath.Join(dir, name)
 			folder := !entry.Type().IsRegular() && isFolder(path)
 			wanted := folder || isJSON(name) || strings.EqualFold(filepath.Ext(name), ".md")
-			if !wanted || name == ".git" || name == "node_modules" {
+			if !wanted || isOtherContent(dir, name) {
 				continue
 			}
 			resolved := filepath.Join(realDir, name)
@@ -101,6 +101,18 @@ func (f *finder) walk(root string) {
 			visible, hidden = hidden, nil
 		}
 	}
+}
+
+// isOtherContent reports whether an entry of a folder holds no subagent of the
+// collection's. Skills and commands have the same front matter as subagents.
+func isOtherContent(dir, name string) bool {
+	switch name {
+	case ".git", "node_modules", "ISSUE_TEMPLATE", "SKILL.md":
+		return true
+	case "skills", "commands":
+		return isFolder(filepath.Join(dir, "agents"))
+	}
+	return false
 }
 
 func isFolder(path string) bool {

@@ -71,7 +71,7 @@ func repair(text string) string {
 		key, rest, _ := strings.Cut(line, ":")
 		value := strings.TrimSpace(rest)
 		isEntry := key != "" && !strings.ContainsAny(key, " \t#") && value != "" && !strings.HasPrefix(rest, value)
-		continues := i+1 < len(lines) && strings.TrimSpace(lines[i+1]) != "" && strings.IndexAny(lines[i+1], " \t") == 0
+		continues := i+1 < len(lines) && continuesValue(lines[i+1])
 		if !isEntry || continues || isYAML(line) {
 			continue
 		}
@@ -86,6 +86,12 @@ func repair(text string) string {
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// continuesValue reports whether a line is indented, and neither blank nor a comment.
+func continuesValue(line string) bool {
+	text := strings.TrimLeft(line, " \t")
+	return text != line && text != "" && text[0] != '#'
 }
 
 func isYAML(text string) bool { return yaml.Unmarshal([]byte(text), new(yaml.Node)) == nil }

@@ -23,7 +23,8 @@ func (c *conversion) target() *agent {
 	if c.name != slug(c.source.text("name")) {
 		c.note("it is named %s", c.name)
 	}
-	t.set("description", stringNode(cmp.Or(strings.TrimSpace(c.source.text("description")), c.name)))
+	description := strings.ReplaceAll(c.source.text("description"), `\n`, "\n") // as Claude Code reads it
+	t.set("description", stringNode(cmp.Or(strings.TrimSpace(description), c.name)))
 	if turns := c.source.maxTurns(); turns > 0 && c.format.maxTurns != "" {
 		t.set(c.format.maxTurns, plainNode(strconv.Itoa(turns)))
 	}

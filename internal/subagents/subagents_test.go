@@ -168,6 +168,8 @@ func TestTextStaysText(t *testing.T) {
 		{start + "d\n---\n", "codex", "You are the agent ab.", "too short"},
 		{start + "caf\xe9\n---\nb\x00", IR, `"description": "caf�"`, "not UTF-8"},
 		{start + "a\u009d\u0085\x1b\u2028b\n---\nb", "gemini", `"a\x9D\N\e\Lb"`, ""},
+		{start + `one\ntwo` + "\n---\nb", "gemini", `description: "one\ntwo"`, ""},
+		{start + "Use it: now\n  # a note\n---\nb", IR, `"description": "Use it: now"`, ""},
 		{start + "a --- b\ntools: Read\n---\nb", "claude", `"a \x2d\x2d\x2d b"` + "\ntools: Read\n---\nb", ""},
 	} {
 		output, why := convert(t, "ab.md", c.text, c.format, false)
