@@ -21,9 +21,9 @@ type hunk struct {
 // else: settings and start-up files hold keys, and agents read this output. It
 // has no lines of context, and hides whatever is both removed and added.
 func discreetDiff(from, before, to, after string) string {
-	// JSON is edited within a line, and every other file by whole lines.
+	// JSON and TOML are edited within a line, and every other file by whole lines.
 	piece := regexp.MustCompile(`.+`)
-	if strings.HasSuffix(from, ".json") {
+	if strings.HasSuffix(from, ".json") || strings.HasSuffix(from, ".toml") {
 		piece = regexp.MustCompile(`[^\s"{}\[\],:]+(?:":)?`) // a word, or a key's last
 	}
 	header := fmt.Sprintf("--- %s\n+++ %s\n", from, to)

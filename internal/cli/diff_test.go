@@ -14,6 +14,7 @@ func TestDiffShowsOnlyWhatChanged(t *testing.T) {
 		{"rc", "K=secret\nK=secret\n", "top\nK=secret\nK=secret\nend\n", "@@ -1,2 +1,4 @@\n-…\n-…\n+top\n+…\n+…\n+end\n"},
 		{"rc", long + "end\n" + long, long + "ours\nend\n" + long, "@@ -200000,0 +200001,1 @@\n+ours\n"},
 		{"rc", long, "top\n" + long + "end\n", "(not shown: the changes are spread over more than 1 MiB)\n"},
+		{"a.toml", `set={K="secret"}`, `set={K="secret", A="ours"}`, "@@ -1,1 +1,1 @@\n" + `-…{…"…"}` + "\n" + `+…{…"…", A="ours"}` + "\n"},
 		{
 			"a.json", `{"key": "secret"}`, `{"key": "secret", "hook": "ours"}`,
 			"@@ -1,1 +1,1 @@\n" + `-{"key": "…"}` + "\n" + `+{"key": "…", "hook": "ours"}` + "\n",

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentid/agentid/internal/atomicfile"
 	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/paths"
 )
 
 var errChanged = errors.New("changed by another program meanwhile")
@@ -18,8 +19,8 @@ func (s *Session) commit() error {
 	var refusals []error
 	for _, d := range s.docs {
 		if d.Changed() {
+			refusals = append(refusals, d.checkWritable(), checkDistinct(d, changed))
 			changed = append(changed, d)
-			refusals = append(refusals, d.checkWritable())
 		}
 	}
 	err := errors.Join(refusals...)
@@ -39,6 +40,16 @@ func (s *Session) commit() error {
 	if s.options.DryRun {
 		for _, d := range changed {
 			s.planned[d.realPath] = d.after()
+		}
+	}
+	return nil
+}
+
+// checkDistinct refuses a second name for one file: each edit would undo the other.
+func checkDistinct(d *Doc, others []*Doc) error {
+	for _, other := range others {
+		if paths.Same(d.realPath, other.realPath) {
+			return fault.At(d.Path, 0, "a hard link of %s, which needs a change too", other.Path).Try("make one of them a symlink to the other")
 		}
 	}
 	return nil

@@ -218,6 +218,16 @@ func TestTemporaryFilesOfAKilledRunAreRemoved(t *testing.T) {
 	testkit.SameTree(t, home, before)
 }
 
+func TestRefusesTwoNamesOfOneFile(t *testing.T) {
+	home := testkit.Dir(t)
+	a, b := filepath.Join(home, "a"), filepath.Join(home, "b")
+	testkit.Write(t, a, "mine\n")
+	testkit.Check(t, os.Link(a, b))
+	if _, err := add(home, a, b); err == nil || !strings.Contains(err.Error(), "a hard link of "+a) || testkit.Read(t, a) != "mine\n" {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestSignedScripts(t *testing.T) {
 	const signed = "Set-Alias l ls\r\n\r\n# SIG # Begin signature block\r\n# MIIF\r\n# SIG # End signature block\r\n"
 	home := testkit.Dir(t)
