@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/fault"
+	"github.com/agentid/agentid/internal/jsonc"
 	"github.com/agentid/agentid/internal/startup"
 	"github.com/agentid/agentid/registry"
 )
@@ -20,11 +21,8 @@ func claudeHooksOff(t *target) *fault.Error {
 	if d, err := edit.Read(own); err == nil && strings.TrimSpace(d.Text) != "" && !json.Valid([]byte(d.Text)) {
 		return fault.At(own, 0, "Claude Code ignores this whole file, since it is not plain JSON").Try("remove its comments and trailing commas")
 	}
-	for _, name := range []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"} {
-		on := registry.Condition{Type: registry.EnvTrue, Name: name}
-		if on.Holds(&registry.Host{Lookup: t.Lookup}) {
-			return fault.New("%s turns hooks off", name).Try("unset it")
-		}
+	if name := claudeSwitchOff(t.Lookup); name != "" {
+		return fault.New("%s turns hooks off", name).Try("unset it")
 	}
 	managed := map[string]string{"darwin": "/Library/Application Support/ClaudeCode", "windows": `C:\Program Files\ClaudeCode`}[runtime.GOOS]
 	managed = filepath.Join(cmp.Or(managed, "/etc/claude-code"), "managed-settings.json")
@@ -35,7 +33,15 @@ func claudeHooksOff(t *target) *fault.Error {
 	if root, err := t.place().SettingsRoot(); err == nil {
 		files = append(files, filepath.Join(root, ".claude", "settings.local.json"), filepath.Join(root, ".claude", "settings.json"))
 	}
-	for _, file := range append(files, t.path("{config}/settings.json")) { // the first to say anything decides
+	files = append(files, t.path("{config}/settings.json"))
+	for _, file := range files {
+		d := readSettings(file)
+		inSettings := func(name string) (string, bool) { return jsonc.String(setting(d, "env."+name)), true }
+		if name := claudeSwitchOff(inSettings); name != "" {
+			return fault.At(file, 0, "%s turns hooks off", name).Try(`remove it from "env"`)
+		}
+	}
+	for _, file := range files { // the first to say anything decides
 		switch settingIn(file, "disableAllHooks") {
 		case jsonTrue:
 			return fault.At(file, 0, `"disableAllHooks" turns hooks off`).Try("remove that setting")
@@ -44,6 +50,34 @@ func claudeHooksOff(t *target) *fault.Error {
 		}
 	}
 	return nil
+}
+
+// claudeSwitchOff returns the variable that turns hooks off, or "".
+func claudeSwitchOff(lookup registry.Lookup) string {
+	for _, name := range []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"} {
+		on := registry.Condition{Type: registry.EnvTrue, Name: name}
+		if on.Holds(&registry.Host{Lookup: lookup}) {
+			return name
+		}
+	}
+	return ""
+}
+
+// checkClaudeMatcher reports a SessionStart hook that some sessions would miss.
+func checkClaudeMatcher(t *target) []Problem {
+	d := readSettings(claudeSettings(t))
+	var problems []Problem
+	for _, group := range jsonc.All(setting(d, "hooks.SessionStart")) {
+		if !strings.Contains(jsonc.Standard(group.Value), hooksRun) {
+			continue
+		}
+		matcher := jsonc.String(jsonc.Member(group.Value, "matcher"))
+		if matcher == "" || matcher == "*" || matcher == ".*" {
+			return nil
+		}
+		problems = []Problem{toDo(d.Path+`: agentid's SessionStart hook runs only for "`+matcher+`", so other sessions are not stamped`, "remove its matcher")}
+	}
+	return problems
 }
 
 func checkClaude(t *target) (problems []Problem) {
@@ -56,7 +90,7 @@ func checkClaude(t *target) (problems []Problem) {
 	}
 	off := claudeHooksOff(t)
 	if off == nil {
-		return problems
+		return append(problems, checkClaudeMatcher(t)...)
 	}
 	d, err := edit.Read(script(t, startup.EnvSh))
 	if err != nil || !d.IsGenerated() {

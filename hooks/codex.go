@@ -2,8 +2,10 @@ package hooks
 
 import (
 	_ "embed"
+	"regexp"
 	"slices"
 
+	"github.com/agentid/agentid/internal/edit"
 	"github.com/agentid/agentid/internal/startup"
 	"github.com/agentid/agentid/shells"
 )
@@ -21,6 +23,8 @@ var codex = route{
 	leaving: codexShifts,
 	run:     runCodex,
 
+	loginShell: true,
+
 	// Codex takes a snapshot of a shell. One shell restores it, and starts another
 	// for the command. With shell_snapshot_v2, the same one runs the command.
 	wrappers: []startup.Wrapper{
@@ -35,7 +39,10 @@ var codex = route{
 //go:embed scripts/codex-snapshot.sh
 var codexSnapshotSh string
 
-const codexSnapshotScript = "codex-snapshot.sh"
+const (
+	codexSnapshotScript = "codex-snapshot.sh"
+	codexBlock          = "hooks" // in its .env
+)
 
 func codexEdits(t *target) []fileEdit {
 	own := readOwnCodexConfig(t)
@@ -43,7 +50,7 @@ func codexEdits(t *target) []fileEdit {
 	if own.holdsHooks {
 		hooks = codexTOMLHooks(t)
 	}
-	dotenv := block{Name: "hooks", Body: "" +
+	dotenv := block{Name: codexBlock, Body: "" +
 		"AGENTID_CODEX_BASH_ENV=\"${BASH_ENV}\"\n" +
 		"BASH_ENV=" + shells.QuoteDotenv(bashEnv(t)) + "\n" +
 		"# In the sandbox, bash skips BASH_ENV unless it seems to be a child shell.\n" +
@@ -76,7 +83,7 @@ func checkCodex(t *target) []Problem {
 	if err != nil {
 		return []Problem{problemOf(err)}
 	}
-	problems := checkCodexPolicy(t, &config)
+	problems := append(checkCodexDotenv(t), checkCodexPolicy(t, &config)...)
 	if t.windows() && config.Windows.Sandbox == "elevated" {
 		problems = append(problems, useLaunch(t, "its elevated sandbox starts PowerShell with no profile"))
 	}
@@ -85,6 +92,17 @@ func checkCodex(t *target) []Problem {
 			"run: agentid context --harness codex --write").losesContext())
 	}
 	return append(problems, checkCodexTrust(t, &config)...)
+}
+
+// checkCodexDotenv looks for a line of the user's that undoes agentid's.
+func checkCodexDotenv(t *target) []Problem {
+	d := readSettings(t.path("{config}/.env"))
+	spans, _ := edit.Blocks(d.Path, d.Text, false)
+	i := slices.IndexFunc(spans, func(s edit.Span) bool { return s.Name == codexBlock })
+	if i < 0 || !regexp.MustCompile(`(?m)^\s*(export\s+)?BASH_ENV\s*=`).MatchString(d.Text[spans[i].End:]) {
+		return nil
+	}
+	return []Problem{broken(d.Path+" sets BASH_ENV again after agentid's block", "move that line above the block, and bash reads both files")}
 }
 
 func runCodex(c *call) (string, error) {

@@ -16,6 +16,10 @@ type route struct {
 	// both undo them.
 	retired func(*target) []fileEdit
 
+	// loginShell is set if the harness gives BASH_ENV to the user's login shell by
+	// itself, which a start-up file may then replace.
+	loginShell bool
+
 	// followsShell is set if the route, once installed, must be renewed whenever
 	// the shell route's scripts are.
 	followsShell bool

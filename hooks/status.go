@@ -83,10 +83,14 @@ func (t *target) problems(labels map[string]string) []Problem {
 	if t.check != nil {
 		problems = append(problems, t.check(t)...)
 	}
-	if outOfReach(t) {
+	switch {
+	case outOfReach(t):
 		problems = append(problems, useLaunch(t, "its commands read no start-up file here"))
-	} else if t.shell && gravest(problems) != Broken { // or the trial would find the same cause again
+	case gravest(problems) == Broken: // a trial would find the same cause again
+	case t.shell:
 		problems = append(problems, t.shellProblems()...)
+	case t.loginShell && !slices.Contains(problems, t.outOfDate()):
+		problems = append(problems, t.tryLoginShell()...)
 	}
 	return oneForEachCause(problems)
 }
@@ -145,8 +149,11 @@ func (t *target) moved(e fileEdit, d *edit.Doc) (problems []Problem) {
 		programs = []string{t.Program}
 	}
 	for _, path := range programs {
-		if filepath.IsAbs(path) && !runnable(path) {
+		switch {
+		case filepath.IsAbs(path) && !runnable(path):
 			problems = append(problems, broken("the binary has moved: "+path+" cannot be run", t.reinstall()))
+		case filepath.Base(path) == path && !t.onPath(path):
+			problems = append(problems, broken(e.file+" looks for "+path+" on PATH, and it is not there", t.reinstall()))
 		}
 	}
 	return problems

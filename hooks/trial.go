@@ -45,25 +45,46 @@ func (t *target) shellProblems() []Problem {
 // files printed.
 const printEnv = `printf "\000\000"; env -0`
 
+// asTrialAgent starts a command line that an agent runs.
+const asTrialAgent = "env AI_AGENT=" + trialAgent + " "
+
+func isStamped(env stamp.Env) bool { return record.Parse(env[envvar.Stamp]).Harness == trialAgent }
+
+// ranUnstamped is false for a shell that never came to the command, as after "exec
+// fish" in a start-up file.
+func ranUnstamped(env stamp.Env) bool { return env[envvar.AIAgent] != "" && !isStamped(env) }
+
+// ownShell returns the user's shell.
+func (m *Machine) ownShell() string { return cmp.Or(m.Lookup.Get("SHELL"), "bash") }
+
 // tryShells tries the shell route from a person's environment.
 func (m *Machine) tryShells() []Problem {
-	person := m.scrubbed()
-	own := cmp.Or(m.Lookup.Get("SHELL"), "bash")
-	asAgent := "env AI_AGENT=" + trialAgent + " "
-	inBash := asAgent + "bash -c '" + printEnv + "'"
-	stamps := func(shell string, args ...string) bool {
-		return record.Parse(m.try(person, shell, args...)[envvar.Stamp]).Harness == trialAgent
-	}
+	person, own := m.scrubbed(), m.ownShell()
+	inBash := asTrialAgent + "bash -c '" + printEnv + "'"
 	switch {
-	case !stamps("sh", "-c", inBash):
+	case !isStamped(m.try(person, "sh", "-c", inBash)):
 		// A terminal's shell is a login shell on macOS, and not on most Linux desktops.
-		if stamps(own, "-i", "-c", inBash) || stamps(own, "-l", "-i", "-c", inBash) {
-			return []Problem{notLoaded}
+		if ranUnstamped(m.try(person, own, "-i", "-c", inBash)) || ranUnstamped(m.try(person, own, "-l", "-i", "-c", inBash)) {
+			return []Problem{broken("bash does not stamp an agent's command, even in a new "+filepath.Base(own), fixStartUpFile)}
 		}
-		return []Problem{broken("bash does not stamp an agent's command, even in a new "+filepath.Base(own),
-			"run: agentid hooks install; then see whether a start-up file sets BASH_ENV after agentid's block, returns before it, or takes over 10 seconds")}
-	case filepath.Base(own) == "zsh" && !stamps("sh", "-c", asAgent+`"$SHELL" -l -c '`+printEnv+"'"):
-		return []Problem{broken("zsh does not stamp an agent's command", "run: agentid hooks install shell")}
+		return []Problem{notLoaded}
+	case filepath.Base(own) == "zsh" && !isStamped(m.try(person, "sh", "-c", asTrialAgent+`"$SHELL" -l -c '`+printEnv+"'")):
+		return []Problem{broken("zsh does not stamp an agent's command", fixStartUpFile)}
+	}
+	return nil
+}
+
+const fixStartUpFile = "run: agentid hooks install shell; then see whether a start-up file sets BASH_ENV after agentid's block, or returns before it"
+
+// tryLoginShell tries a harness that gives BASH_ENV to the user's login shell itself.
+func (t *target) tryLoginShell() []Problem {
+	own := t.ownShell()
+	if t.shellTrial == nil || t.Environ == nil || t.windows() || !slices.Contains([]string{"bash", "zsh"}, filepath.Base(own)) {
+		return nil
+	}
+	command := append(t.scrubbed(), envvar.AIAgent+"="+trialAgent, "BASH_ENV="+bashEnv(t), "SHLVL=1")
+	if ranUnstamped(t.try(command, own, "-l", "-c", printEnv)) {
+		return []Problem{broken("a login "+filepath.Base(own)+" does not stamp its commands", fixStartUpFile)}
 	}
 	return nil
 }
