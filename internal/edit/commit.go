@@ -19,11 +19,11 @@ func (s *Session) commit() error {
 	var refusals []error
 	for _, d := range s.docs {
 		if d.Changed() {
-			refusals = append(refusals, d.checkWritable(), checkDistinct(d, changed))
 			changed = append(changed, d)
+			refusals = append(refusals, d.checkWritable())
 		}
 	}
-	err := errors.Join(refusals...)
+	err := errors.Join(append(refusals, checkDistinct(changed))...)
 	if err == nil && !s.options.DryRun {
 		err = s.write(changed)
 	}
@@ -46,11 +46,18 @@ func (s *Session) commit() error {
 }
 
 // checkDistinct refuses a second name for one file: each edit would undo the other.
-func checkDistinct(d *Doc, others []*Doc) error {
-	for _, other := range others {
-		if paths.Same(d.realPath, other.realPath) {
-			return fault.At(d.Path, 0, "a hard link of %s, which needs a change too", other.Path).Try("make one of them a symlink to the other")
+func checkDistinct(docs []*Doc) error {
+	byContent := map[string][]*Doc{}
+	for _, d := range docs {
+		if !d.before.exists {
+			continue
 		}
+		for _, other := range byContent[d.before.content] {
+			if paths.Same(d.realPath, other.realPath) {
+				return fault.At(d.Path, 0, "a hard link of %s, which needs a change too", other.Path).Try("make one of them a symlink to the other")
+			}
+		}
+		byContent[d.before.content] = append(byContent[d.before.content], d)
 	}
 	return nil
 }
