@@ -80,10 +80,10 @@ func (s *search) add(file ProjectFile) {
 // it has the main checkout's.
 func filesOf(place project.Place, checkout *project.Checkout, dir string) []ProjectFile {
 	var files []ProjectFile
-	own, main := agentsIn(place, dir), agentsIn(place, checkout.InMain(dir))
+	own, main := agentsIn(dir), agentsIn(checkout.InMain(dir))
 	for _, name := range []string{SharedName, LocalName} {
 		path := existing(name, own, main)
-		if path == "" {
+		if path == "" || place.IsUsers(filepath.Dir(filepath.Dir(path))) {
 			continue
 		}
 		file := ProjectFile{Path: path, Project: dir, checkout: checkout}
@@ -103,13 +103,13 @@ func (f *ProjectFile) inCheckout() string {
 	return filepath.Join(f.Project, project.Name, filepath.Base(f.Path))
 }
 
-// agentsIn returns the .agents of a project's folder, or "" if it has none.
-func agentsIn(place project.Place, dir string) string {
+// agentsIn returns the .agents of a folder, or "" if it has none.
+func agentsIn(dir string) string {
 	if dir == "" {
 		return ""
 	}
 	agents := filepath.Join(dir, project.Name)
-	if _, err := os.Lstat(agents); textfile.Missing(err) || place.IsUsers(dir) {
+	if _, err := os.Lstat(agents); textfile.Missing(err) {
 		return ""
 	}
 	return agents
