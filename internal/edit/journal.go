@@ -79,8 +79,11 @@ func (j *journal) resetLabels() {
 // journal, or removes it once there is nothing left to undo.
 func (j *journal) close() error {
 	if j.file == nil || len(j.Labels) == 0 {
+		// The journal goes after the folders that it lists, in case the process is
+		// killed. Only then can its own folder go.
+		kept := removeEmptyFolders(j.Folders)
 		j.file.remove()
-		removeEmptyFolders(j.Folders)
+		removeEmptyFolders(kept)
 		return nil
 	}
 	// It is written first, so that its own folder is not empty.
