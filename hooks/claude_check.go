@@ -33,18 +33,19 @@ func claudeHooksOff(t *target) *fault.Error {
 	if root, err := t.place().SettingsRoot(); err == nil {
 		files = append(files, filepath.Join(root, ".claude", "settings.local.json"), filepath.Join(root, ".claude", "settings.json"))
 	}
-	files = append(files, t.path("{config}/settings.json"))
-	for _, file := range files {
+	var all []*edit.Doc
+	for _, file := range append(files, t.path("{config}/settings.json")) {
 		d := readSettings(file)
 		inSettings := func(name string) (string, bool) { return jsonc.String(setting(d, "env."+name)), true }
 		if name := claudeSwitchOff(inSettings); name != "" {
 			return fault.At(file, 0, "%s turns hooks off", name).Try(`remove it from "env"`)
 		}
+		all = append(all, d)
 	}
-	for _, file := range files { // the first to say anything decides
-		switch settingIn(file, "disableAllHooks") {
+	for _, d := range all { // the first to say anything decides
+		switch jsonc.Kind(setting(d, "disableAllHooks")) {
 		case jsonTrue:
-			return fault.At(file, 0, `"disableAllHooks" turns hooks off`).Try("remove that setting")
+			return fault.At(d.Path, 0, `"disableAllHooks" turns hooks off`).Try("remove that setting")
 		case jsonFalse:
 			return nil
 		}

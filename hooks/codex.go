@@ -97,9 +97,8 @@ func checkCodex(t *target) []Problem {
 // checkCodexDotenv looks for a line of the user's that undoes agentid's.
 func checkCodexDotenv(t *target) []Problem {
 	d := readSettings(t.path("{config}/.env"))
-	spans, _ := edit.Blocks(d.Path, d.Text, false)
-	i := slices.IndexFunc(spans, func(s edit.Span) bool { return s.Name == codexBlock })
-	if i < 0 || !regexp.MustCompile(`(?m)^\s*(export\s+)?BASH_ENV\s*=`).MatchString(d.Text[spans[i].End:]) {
+	ours, found := d.FindBlock(edit.Block{Name: codexBlock})
+	if !found || !regexp.MustCompile(`(?m)^\s*(export\s+)?BASH_ENV\s*=`).MatchString(d.Text[ours.End:]) {
 		return nil
 	}
 	return []Problem{broken(d.Path+" sets BASH_ENV again after agentid's block", "move that line above the block, and bash reads both files")}

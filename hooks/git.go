@@ -83,15 +83,8 @@ func escapeGitValue(s string) string { return strings.NewReplacer(`\`, `\\`, `"`
 
 // gitBlockIn returns the lines of the route's block in a file, or "".
 func gitBlockIn(file string) string {
-	d, err := edit.Read(file)
-	if err != nil {
-		return ""
-	}
-	spans, _ := edit.Blocks(file, d.Text, false)
-	if i := slices.IndexFunc(spans, func(s edit.Span) bool { return s.Name == Git }); i >= 0 {
-		return spans[i].Body
-	}
-	return ""
+	span, _ := readSettings(file).FindBlock(edit.Block{Name: Git})
+	return span.Body
 }
 
 func (m *Machine) git() git.Runner { return git.ForUser(m.Lookup, m.Dir) }

@@ -114,10 +114,19 @@ func (d *Doc) spans(b *Block) ([]Span, error) {
 	return slices.DeleteFunc(spans, func(s Span) bool { return s.Name != b.Name }), err
 }
 
+// FindBlock returns the file's first block of b's name.
+func (d *Doc) FindBlock(b Block) (_ Span, found bool) {
+	spans, _ := d.spans(&b)
+	if len(spans) == 0 {
+		return Span{}, false
+	}
+	return spans[0], true
+}
+
 // HasBlock reports whether the file has a block of b's name.
 func (d *Doc) HasBlock(b Block) bool {
-	spans, _ := d.spans(&b)
-	return len(spans) > 0
+	_, found := d.FindBlock(b)
+	return found
 }
 
 // SetBlock makes b the file's one block of its name. An existing one is replaced

@@ -187,7 +187,7 @@ func includes(text string) iter.Seq[string] {
 			line := strings.TrimSuffix(text[at:end], "\n")
 			at = end
 			isCodeBlock := strings.Contains(line, "\n") || strings.HasPrefix(line, "    @") || strings.HasPrefix(line, "\t@")
-			if isCodeBlock {
+			if isCodeBlock || !strings.ContainsAny(line, "@<>") {
 				continue
 			}
 			for i, prose := range strings.Split(strings.ReplaceAll(line, `\ `, "\x00"), "`") {

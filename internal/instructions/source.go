@@ -23,7 +23,7 @@ type Source struct {
 }
 
 // project returns the folder that holds a project source's .agents.
-func (src *Source) project() string { return filepath.Dir(filepath.Dir(src.Path)) }
+func (src *Source) project() string { return project.Of(src.Path) }
 
 // linksOut reports whether a project's source leads to a file outside that project.
 func (src *Source) linksOut() bool {

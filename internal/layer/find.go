@@ -83,7 +83,7 @@ func filesOf(place project.Place, checkout *project.Checkout, dir string) []Proj
 	own, main := agentsIn(dir), agentsIn(checkout.InMain(dir))
 	for _, name := range []string{SharedName, LocalName} {
 		path := existing(name, own, main)
-		if path == "" || place.IsUsers(filepath.Dir(filepath.Dir(path))) {
+		if path == "" || place.IsUsers(project.Of(path)) {
 			continue
 		}
 		file := ProjectFile{Path: path, Project: dir, checkout: checkout}

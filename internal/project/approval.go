@@ -73,11 +73,11 @@ func (c *Checkout) Approvals(path string) iter.Seq[Approval] {
 }
 
 func (p Place) approvals(path string) iter.Seq[Approval] {
-	return p.CheckoutOf(projectOf(path)).Approvals(path)
+	return p.CheckoutOf(Of(path)).Approvals(path)
 }
 
-// projectOf returns the folder whose .agents holds a file.
-func projectOf(path string) string { return filepath.Dir(filepath.Dir(path)) }
+// Of returns the project of a file: the folder whose .agents holds it.
+func Of(path string) string { return filepath.Dir(filepath.Dir(path)) }
 
 // WasApproved reports whether the user has approved any content of a file.
 func (p Place) WasApproved(path string) bool {
@@ -111,7 +111,7 @@ func Changed(path string) error {
 // stands for ErrUntrusted.
 func Untrusted(path, format string) error {
 	return fault.At(path, 0, format, ErrUntrusted).
-		Try(`the user can review and approve it with "agentid trust" in their own terminal, in %s`, projectOf(path))
+		Try(`the user can review and approve it with "agentid trust" in their own terminal, in %s`, Of(path))
 }
 
 // Approve trusts a file with exactly this content and these attachments. It returns
@@ -126,7 +126,7 @@ func (p Place) Approve(path string, data []byte, attachments ...Attachment) (sto
 		lines.WriteString(file.line())
 	}
 	stored = []string{path}
-	if shared := p.CheckoutOf(projectOf(path)).inRepository(path); shared != "" {
+	if shared := p.CheckoutOf(Of(path)).inRepository(path); shared != "" {
 		stored = append(stored, shared)
 		lines.WriteString(repositoryLine(shared))
 	}
@@ -151,7 +151,7 @@ func (p Place) Revoke(path string) (revoked []string, err error) {
 		err = errors.Join(err, errApproval, errHidden)
 		return had
 	}
-	checkout := p.CheckoutOf(projectOf(path))
+	checkout := p.CheckoutOf(Of(path))
 	shared := checkout.inRepository(path)
 	for twin := range checkout.everywhere(path) {
 		switch had := forget(Key(twin)); {

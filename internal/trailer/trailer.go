@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,7 +48,7 @@ func Add(process stamp.Request, c Commit) error {
 	if c.Source == "template" || c.replayed() {
 		return nil
 	}
-	c.settings, err = c.git.Settings(`^(agentid\.trailer|commit\.cleanup|core\.comment(char|string))$`)
+	c.settings, err = c.git.Settings(`^(` + regexp.QuoteMeta(setting) + `|commit\.cleanup|core\.comment(char|string))$`)
 	if err != nil {
 		return err
 	}
